@@ -18,7 +18,8 @@ LESSON_OBJECTS := $(patsubst common/%.c,$(PRIVATE)/%.o,$(call sources,common/les
 define compile
 $(call say,CC,$<)
 @mkdir -p $(@D) $(dir $(BUILD)/obj/$<)
-$(Q)$(CC) $(SOURCE_FLAGS) $(CFLAGS) $(AREA_FLAGS) -fPIC -MMD -MP -MF $(BUILD)/obj/$(<:.c=.d) -c $< -o $@
+$(Q)$(CC) $(SOURCE_FLAGS) $(CFLAGS) $(AREA_FLAGS) -fPIC -fdebug-prefix-map="$$PWD"=. \
+    -MMD -MP -MF $(BUILD)/obj/$(<:.c=.d) -c $< -o $@
 endef
 
 # $(call link,LIBRARIES) links the rule's objects and archives.

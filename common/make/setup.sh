@@ -168,6 +168,13 @@ make_path() {
     portable "$1" . | sed "s/'/'\\\\''/g; s/[\$]/&&/g; s/#/\\\\#/g; s/.*/'&'/"
 }
 
+# The folders that the host compiler searches by itself hold none of the user's code.
+system_includes() {
+    env -u CPATH -u CPLUS_INCLUDE_PATH LC_ALL=C "$cxx" -E -v -x c++ /dev/null 2>&1 |
+        sed -n '/^#include </,/^End of search/s/^ //p' |
+        while read -r folder; do json_path "$(realpath "$folder")"; done | paste -s -d ,
+}
+
 write_records() {
     cat >"$scratch/config.json" <<END
 {
@@ -183,6 +190,7 @@ write_records() {
   "cuda_lib": $(json_path "$cuda_lib"),
   "cc": $(json_path "$cc"),
   "cxx": $(json_path "$cxx"),
+  "system_includes": [$(system_includes)],
   "include_dirs": $(json_folders "$deps/include"),
   "library_dirs": $(json_folders "$deps/lib"),
   "bwrap": $(json_path "$bwrap")

@@ -41,12 +41,13 @@ run_limits run_limits_or(run_limits limits, run_limits defaults)
     };
 }
 
-void run_limits_apply(const run_limits *limits, process_request *process)
+void run_limits_apply(const installation *home, const run_limits *limits, process_request *process)
 {
     STRINGS_ADD(&process->environment, "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS");
     strings_format(&process->environment, "PITFALLS_MAX_INSTRUCTIONS=%" PRIu64,
                    limits->instructions);
     strings_format(&process->environment, "PITFALLS_MAX_MEMORY=%" PRIu64, limits->memory);
+    strings_format(&process->environment, "PITFALLS_LIBRARY_FOLDERS=%s", home->library_folders);
     // For repeatable runs, and because some kernels scatter addresses too widely for ASan.
     process->fixed_addresses = true;
 }
@@ -108,7 +109,7 @@ static bool run_program(const installation *home, const diagnosis_request *reque
     STRINGS_ADD(&process.arguments, executable);
     strings_extend(&process.arguments, &request->arguments);
     if (!on_gpu)
-        run_limits_apply(&limits, &process);
+        run_limits_apply(home, &limits, &process);
     strings_format(&process.environment, "PITFALLS_REPORT=%s", report);
     strings_extend(&process.environment, &request->environment);
 

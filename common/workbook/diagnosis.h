@@ -55,7 +55,7 @@ bool diagnose(const installation *home, const catalogue *chapters, const diagnos
 /** `limits`, with `defaults` in place of its zeroes. */
 run_limits run_limits_or(run_limits limits, run_limits defaults);
 /** Gives a process the simulator's limits and our options for the sanitizers. */
-void run_limits_apply(const run_limits *limits, process_request *process);
+void run_limits_apply(const installation *home, const run_limits *limits, process_request *process);
 /** A new finding that names the limit at which a process was stopped; NULL if it was not. */
 finding *run_limit_finding(process_ending ending, const run_limits *limits);
 /** The command's exit status for a verdict. */

@@ -92,6 +92,13 @@ static bool read_config(installation *self, const char *prefix, const json_t *co
     self->cache = choose_cache(prefix, self->default_workspace != NULL);
     resolve_each(&self->include_dirs, prefix, json_object_get(config, "include_dirs"));
     resolve_each(&self->library_dirs, prefix, json_object_get(config, "library_dirs"));
+
+    string_list libraries = {0};
+    resolve_each(&libraries, prefix, json_object_get(config, "system_includes"));
+    STRINGS_ADD(&libraries, self->cuda_include);
+    strings_format(&libraries, "%s/removed_api.h", self->lesson);
+    self->library_folders = strings_join(&libraries, "\n");
+    strings_clear(&libraries);
     return true;
 }
 
@@ -151,6 +158,7 @@ void installation_clear(installation *self)
                      self->cxx,
                      self->bwrap,
                      self->cache,
+                     self->library_folders,
                      self->default_workspace};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         free(owned[i]);

@@ -25,6 +25,7 @@ typedef struct installation {
     char *bwrap;              /**< bubblewrap; NULL if set-up found none. */
     string_list include_dirs; /**< Where set-up unpacked the headers of Criterion and jansson. */
     string_list library_dirs; /**< And their libraries. */
+    char *library_folders;    /**< Where code that is not the user's lies, a path on each line. */
     char *default_workspace;  /**< The checkout's work/; NULL when installed. */
     char *cache;              /**< Where builds are kept; `PITFALLS_CACHE` overrides it. */
 

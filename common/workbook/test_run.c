@@ -26,7 +26,8 @@ const run_limits test_limits = {
     .output = 4 << 20,
 };
 
-static void set_environment(process_request *process, const run_limits *limits, device_kind device)
+static void set_environment(const installation *home, process_request *process,
+                            const run_limits *limits, device_kind device)
 {
     string_list *environment = &process->environment;
     // These would change which tests run, or make Criterion take itself for another's worker.
@@ -35,7 +36,7 @@ static void set_environment(process_request *process, const run_limits *limits, 
     strings_format(environment, "PITFALLS_TEST_SECONDS=%" PRIu64, limits->seconds);
     strings_format(environment, "PITFALLS_TEST_OUTPUT=%" PRIu64, limits->output);
     if (device == DEVICE_SIM) {
-        run_limits_apply(limits, process);
+        run_limits_apply(home, limits, process);
         strings_format(environment, "ASAN_OPTIONS=hard_rss_limit_mb=%" PRIu64,
                        (limits->host_memory + (1 << 20) - 1) >> 20);
     }
@@ -73,7 +74,7 @@ static bool run_tests(const installation *home, const test_request *request, con
                                .max_output = limits.output};
     STRINGS_ADD(&process.arguments, executable, "--quiet");
     strings_format(&process.arguments, "--jobs=%u", request->jobs ? request->jobs : 1);
-    set_environment(&process, &limits, request->target.device);
+    set_environment(home, &process, &limits, request->target.device);
     strings_format(&process.environment, "PITFALLS_SKIP_KERNELS=%d", skips_kernels);
     if (skips_kernels)
         STRINGS_ADD(&process.arguments, "--fail-fast");

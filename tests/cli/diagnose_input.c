@@ -40,6 +40,19 @@ Test(diagnose_input, windows_text_and_an_awkward_path_change_nothing)
     cr_expect_eq(line, 3);
 }
 
+Test(diagnose_input, a_folder_that_is_named_like_a_toolkits_keeps_its_lines)
+{
+    process_result result = diagnose_text("my-linux/include/cccl/common/sim/fill.cu",
+                                          "__global__ void fill(int *values)\n"
+                                          "{ values[threadIdx.x] = 1; }\n"
+                                          "int main() { int *values, *lost;\n"
+                                          "cudaMalloc(&values, 4); fill<<<1, 2>>>(values);\n"
+                                          "cudaMalloc(&lost, 4); cudaMemset(lost, 0, 8); }",
+                                          1);
+    EXPECT_HAS(result.errors, "fill.cu:2   { values[threadIdx.x]");
+    EXPECT_HAS(result.errors, "fill.cu:5   cudaMalloc(&lost");
+}
+
 Test(diagnose_input, curly_quotes_and_no_break_spaces_are_named_with_their_lines)
 {
     process_result result = diagnose_text("post.cu",

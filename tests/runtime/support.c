@@ -1,6 +1,7 @@
 #include "runtime/support.h"
 
 #include "workbook/files.h"
+#include "workbook/installation.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -18,6 +19,10 @@ outcome run_program(const char *program, const char *argument, const char *varia
     strings_format(&request.arguments, "%s-%s", test_program, program);
     STRINGS_ADD(&request.arguments, argument);
     strings_format(&request.environment, "PITFALLS_REPORT=%s", report);
+    installation home;
+    cr_assert(installation_find(&home, &why), "%s", why.message);
+    strings_format(&request.environment, "PITFALLS_LIBRARY_FOLDERS=%s", home.library_folders);
+    installation_clear(&home);
     STRINGS_ADD(&request.environment, variable);
     outcome self = {0};
     cr_assert(process_run(&request, &self.process, &why), "%s", why.message);

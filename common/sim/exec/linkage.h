@@ -32,6 +32,7 @@ typedef struct symbol {
 /** See program.h. */
 struct program {
     memory *memory;                 /**< Where the variables live. */
+    library_files *libraries;       /**< Whose each source file is; not owned. */
     ptx_module **modules;           /**< Owned. */
     size_t module_count;            /**< Entries in `modules`. */
     symbol **symbols;               /**< In the order of their function pointers. */

@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-program *program_create(memory *device_memory)
+program *program_create(memory *device_memory, library_files *libraries)
 {
     program *self = allocate(1, sizeof *self);
     self->memory = device_memory;
+    self->libraries = libraries;
     return self;
 }
 

@@ -3,6 +3,7 @@
 #ifndef PITFALLS_SIM_EXEC_PROGRAM_H
 #define PITFALLS_SIM_EXEC_PROGRAM_H
 
+#include "sim/exec/library_files.h"
 #include "sim/memory/memory.h"
 
 /** All the modules. */
@@ -20,7 +21,7 @@ typedef struct kernel {
 } kernel;
 
 /** An empty program whose variables will live in `device_memory`. */
-program *program_create(memory *device_memory);
+program *program_create(memory *device_memory, library_files *libraries);
 /** Frees the program and its modules. */
 void program_destroy(program *self);
 /** Adds a module, which the program then owns. Symbols are resolved on first use, so add every
@@ -32,8 +33,5 @@ const kernel *program_kernel(program *self, const ptx_module *module, const char
 region *program_variable(program *self, const ptx_module *module, const char *name);
 /** Gives the variables their initial values again, as after a device reset. */
 void program_reset(program *self);
-
-/** Whether a source file belongs to the toolkit or the system, and not to the user. */
-bool is_library_file(const char *path);
 
 #endif

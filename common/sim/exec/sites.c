@@ -2,21 +2,8 @@
 #include "sim/exec/machine.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { FATE = SITE_DECIDES | SITE_SEEDS_CAS | SITE_USED };
-
-bool is_library_file(const char *path)
-{
-    // nvcc finds its headers from its own folder, by a path that goes up through "bin/..".
-    static const char *const parts[] = {"/bin/../", "-linux/include/", "/include/c++/",
-                                        "/include/cccl/", "lesson/removed_api.h"};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (strstr(path, parts[i]))
-            return true;
-    return !strncmp(path, "/usr/include/", strlen("/usr/include/")) ||
-           !strncmp(path, "/usr/lib/", strlen("/usr/lib/"));
-}
 
 context *context_for(program *code, context *parent, site_state *caller, routine *callee)
 {
@@ -51,17 +38,17 @@ void contexts_destroy(program *code)
     free(code->contexts);
 }
 
-static bool is_users(const ptx_position *position)
+static bool is_users(const program *code, const ptx_position *position)
 {
-    return position->file && !is_library_file(position->file);
+    return position->file && !is_library_file(code->libraries, position->file);
 }
 
 site_state *site_create(machine *run, const frame *within, const op *at)
 {
     const site *caller = within->context->caller;
     const ptx_position *position = &at->source->position;
-    bool in_library = !is_users(position);
-    while (position && !is_users(position))
+    bool in_library = !is_users(run->code, position);
+    while (position && !is_users(run->code, position))
         position = position->inlined_at;
     if (!position)
         position = caller ? &caller->position : &run->config->launched_at;

@@ -81,7 +81,9 @@ __attribute__((constructor(101))) static void start(void)
     self->skips_kernels = limit_from("PITFALLS_SKIP_KERNELS", 0);
     self->findings = reporter_create(getenv("PITFALLS_REPORT"));
     self->memory = memory_create(self->memory_limit);
-    self->code = program_create(self->memory);
+    library_files *libraries = library_files_create(getenv("PITFALLS_LIBRARY_FOLDERS"));
+    host_lines_pass_over(libraries);
+    self->code = program_create(self->memory, libraries);
     self->registry = registry_create();
     self->schedule = schedule_create();
     self->pending = stream_checker_create(self->findings, host_guard);

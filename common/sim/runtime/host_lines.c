@@ -1,8 +1,5 @@
 #include "sim/runtime/host_lines.h"
 
-#include "report/text.h"
-#include "sim/exec/program.h"
-
 #include <backtrace.h>
 #include <dlfcn.h>
 #include <link.h>
@@ -24,6 +21,7 @@ typedef struct visit {
     void *data;
 } visit;
 
+static library_files *libraries;
 static _Thread_local bool is_reading_lines;
 
 static int visit_first(struct dl_phdr_info *object, size_t size, void *data)
@@ -43,13 +41,17 @@ __attribute__((visibility("hidden"))) int dl_iterate_phdr(object_visitor *callba
                             : iterate(callback, data);
 }
 
+void host_lines_pass_over(library_files *files)
+{
+    libraries = files;
+}
+
 static bool is_users_file(const char *file)
 {
-    static const char *const others[] = {"common/sim/", "common/report/", ".cudafe1.", "/tmpxft_"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (strstr(file, others[i]))
-            return false;
-    return !is_library_file(file);
+    const char *name = basename(file);
+    bool is_nvccs_stub = strstr(name, ".cudafe1.") || strstr(name, "tmpxft_") == name;
+    // Our build records its sources relative to ".", and a user's are recorded in full.
+    return file[0] == '/' && !is_nvccs_stub && !is_library_file(libraries, file);
 }
 
 /** Called for each inlined frame of one address, innermost first, until it returns nonzero. */

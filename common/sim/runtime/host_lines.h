@@ -4,8 +4,11 @@
 #ifndef PITFALLS_SIM_RUNTIME_HOST_LINES_H
 #define PITFALLS_SIM_RUNTIME_HOST_LINES_H
 
+#include "sim/exec/library_files.h"
 #include "sim/ptx/module.h"
 
+/** Says which files are the toolkit's and the system's, before any line is asked for. */
+void host_lines_pass_over(library_files *files);
 /** The innermost such line on the calling thread's stack; zeros if there is none. */
 ptx_position host_line(void);
 /** The line of the call that returns to `address`, if that is the user's; else zeros. */

@@ -135,7 +135,7 @@ static void give_traits(const tracer *self)
     free(used);
 }
 
-static bool is_math(const routine *made)
+static bool is_math(const routine *made, const program *code)
 {
     const ptx_function *function = made->source;
     if (function->result_count != 1 || !made->places[0].slot || !strncmp(function->name, "_Z", 2))
@@ -144,7 +144,7 @@ static bool is_math(const routine *made)
         if (made->parameter_uses[i] & USED_TO_STORE)
             return false;
     const char *file = made->ops[made->op_count / 2].source->position.file;
-    return !file || is_library_file(file);
+    return !file || is_library_file(code->libraries, file);
 }
 
 void trace_uses(routine *made, program *code)
@@ -172,6 +172,6 @@ void trace_uses(routine *made, program *code)
     made->parameter_uses = allocate(place_count, sizeof *made->parameter_uses);
     for (size_t i = 0; i < place_count; i++)
         made->parameter_uses[i] = made->places[i].slot ? self.uses[made->places[i].slot] : 0;
-    made->is_math = made->is_debug && is_math(made);
+    made->is_math = made->is_debug && is_math(made, code);
     free(self.uses);
 }
