@@ -1,9 +1,9 @@
 #include "book/contents.h"
 
-#include "report/markdown.h"
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/terms.h"
+#include "answer/terms.h"
+#include "base/text.h"
+#include "os/files.h"
+#include "render/markdown.h"
 
 #include <stdlib.h>
 #include <string.h>

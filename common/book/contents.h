@@ -6,8 +6,8 @@
 #ifndef PITFALLS_BOOK_CONTENTS_H
 #define PITFALLS_BOOK_CONTENTS_H
 
-#include "workbook/catalogue.h"
-#include "workbook/installation.h"
+#include "course/catalogue.h"
+#include "course/installation.h"
 
 /** The text of one of the files in docs/, with its lists made afresh, for the caller to free. */
 char *contents_read(const char *path, const installation *home, const catalogue *chapters,

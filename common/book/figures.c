@@ -1,10 +1,10 @@
 #include "book/figures.h"
 
-#include "report/picture.h"
-#include "report/text.h"
-#include "workbook/diagnosis.h"
-#include "workbook/files.h"
-#include "workbook/parallel.h"
+#include "base/text.h"
+#include "judge/diagnosis.h"
+#include "os/files.h"
+#include "os/parallel.h"
+#include "protocol/picture.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #ifndef PITFALLS_BOOK_FIGURES_H
 #define PITFALLS_BOOK_FIGURES_H
 
-#include "workbook/catalogue.h"
-#include "workbook/installation.h"
+#include "course/catalogue.h"
+#include "course/installation.h"
 
 /** The `picture` or `fixed_picture` that a chapter's metadata names, as `pitfalls run --svg` draws
  *  it from the exercise or the solution. The caller frees it. */

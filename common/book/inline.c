@@ -1,7 +1,7 @@
 #include "book/inline.h"
 
-#include "report/text.h"
-#include "workbook/string_list.h"
+#include "base/text.h"
+#include "os/string_list.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "book/links.h"
 
-#include "report/text.h"
-#include "workbook/files.h"
+#include "base/text.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>

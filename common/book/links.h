@@ -3,7 +3,7 @@
 #ifndef PITFALLS_BOOK_LINKS_H
 #define PITFALLS_BOOK_LINKS_H
 
-#include "workbook/failure.h"
+#include "os/failure.h"
 
 /** Fails, naming each, if a page in the folder refers to a file or an anchor that is not there, or
  *  loads anything from the network. Links to other sites are not followed. */

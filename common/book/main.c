@@ -1,13 +1,13 @@
 /** @file
  *  The program behind `make docs`. It is run in the repository's root; docs/book.md describes it.
  */
+#include "base/text.h"
 #include "book/contents.h"
 #include "book/figures.h"
 #include "book/links.h"
 #include "book/pages.h"
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/process.h"
+#include "os/files.h"
+#include "os/process.h"
 
 #include <stdlib.h>
 #include <string.h>

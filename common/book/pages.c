@@ -1,11 +1,11 @@
 #include "book/pages.h"
 
+#include "base/text.h"
 #include "book/contents.h"
 #include "book/figures.h"
 #include "book/sheet.h"
-#include "report/markdown.h"
-#include "report/text.h"
-#include "workbook/files.h"
+#include "os/files.h"
+#include "render/markdown.h"
 
 #include <stdlib.h>
 #include <string.h>

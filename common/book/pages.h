@@ -3,8 +3,8 @@
 #ifndef PITFALLS_BOOK_PAGES_H
 #define PITFALLS_BOOK_PAGES_H
 
-#include "workbook/catalogue.h"
-#include "workbook/installation.h"
+#include "course/catalogue.h"
+#include "course/installation.h"
 
 /** Writes Doxygen's input to `folder`/pages, and the pictures to `folder`/html. */
 bool pages_write(const installation *home, const catalogue *chapters, const char *folder,

@@ -1,8 +1,8 @@
 #include "book/sheet.h"
 
-#include "report/markup.h"
-#include "report/text.h"
-#include "workbook/files.h"
+#include "base/text.h"
+#include "os/files.h"
+#include "render/markup.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define PITFALLS_BOOK_SHEET_H
 
 #include "book/inline.h"
-#include "workbook/catalogue.h"
+#include "course/catalogue.h"
 
 /** What the pages share. Sources are read from the current folder. */
 typedef struct site {

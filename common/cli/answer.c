@@ -1,10 +1,10 @@
 /** @file
  *  `pitfalls answer`: a reply for a mailing list or a forum. */
-#include "workbook/answer.h"
+#include "answer/answer.h"
+#include "base/text.h"
 #include "cli/outcome.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "report/text.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <getopt.h>

@@ -4,8 +4,8 @@
 #ifndef PITFALLS_CLI_COMMAND_H
 #define PITFALLS_CLI_COMMAND_H
 
-#include "workbook/catalogue.h"
-#include "workbook/installation.h"
+#include "course/catalogue.h"
+#include "course/installation.h"
 
 /** One option. A table of them ends with an entry that has no `help`. */
 typedef struct option_spec {

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
+#include "cli/health.h"
 #include "cli/terminal.h"
-#include "workbook/files.h"
-#include "workbook/health.h"
-#include "workbook/process.h"
+#include "os/files.h"
+#include "os/process.h"
 
 #include <stdlib.h>
 

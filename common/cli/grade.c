@@ -1,13 +1,13 @@
 #include "cli/grade.h"
 
+#include "base/prose.h"
+#include "base/text.h"
 #include "cli/terminal.h"
-#include "report/prose.h"
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/gradebook.h"
-#include "workbook/grading.h"
-#include "workbook/mark.h"
-#include "workbook/parallel.h"
+#include "grade/gradebook.h"
+#include "grade/grading.h"
+#include "grade/mark.h"
+#include "os/files.h"
+#include "os/parallel.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #define PITFALLS_CLI_GRADE_H
 
 #include "cli/command.h"
-#include "workbook/watchdog.h"
+#include "grade/watchdog.h"
 
 /** `--max-seconds`, `--max-memory` and `--max-processes`, for one file. */
 extern const option_spec job_limit_options[];

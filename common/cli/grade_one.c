@@ -1,7 +1,7 @@
 #include "cli/grade.h"
 
-#include "workbook/mark.h"
-#include "workbook/screen.h"
+#include "grade/mark.h"
+#include "grade/screen.h"
 
 #include <stdlib.h>
 #include <sys/prctl.h>

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
-#include "report/text.h"
-#include "workbook/answer.h"
-#include "workbook/files.h"
-#include "workbook/handout.h"
+#include "answer/answer.h"
+#include "base/text.h"
+#include "course/handout.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ static void write_remedies(const invocation *call, failure *why)
     json_t *remedy;
     json_object_foreach (remedies, subject, remedy)
         handout_remove_fix(remedy);
-    char *path = path_join(call->operands.items[0], "common/workbook/data/remedies.json");
+    char *path = path_join(call->operands.items[0], "common/answer/data/remedies.json");
     if (remedies)
         file_write_json(path, remedies, why);
     free(path);

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
+#include "base/text.h"
 #include "cli/terminal.h"
-#include "report/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  *  `pitfalls hint`: one more level of help each time. */
 #include "cli/student.h"
 #include "cli/terminal.h"
-#include "workbook/progress.h"
+#include "workspace/progress.h"
 
 static void print_hint(const chapter *lesson, size_t index)
 {

@@ -1,8 +1,8 @@
 #include "cli/illustration.h"
 
-#include "report/page.h"
-#include "report/text.h"
-#include "workbook/files.h"
+#include "base/text.h"
+#include "os/files.h"
+#include "render/page.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #define PITFALLS_CLI_ILLUSTRATION_H
 
 #include "cli/command.h"
-#include "report/picture.h"
-#include "workbook/diagnosis.h"
+#include "judge/diagnosis.h"
+#include "protocol/picture.h"
 
 /** What was asked for. */
 typedef struct illustration {

@@ -2,7 +2,7 @@
  *  `pitfalls list`: progress, part by part. */
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "workbook/progress.h"
+#include "workspace/progress.h"
 
 #include <string.h>
 

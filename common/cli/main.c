@@ -2,7 +2,7 @@
  *  The `pitfalls` command: finds the workbook, and hands the command line to one command. */
 #include "cli/help.h"
 #include "cli/terminal.h"
-#include "workbook/process.h"
+#include "os/process.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /** @file
  *  `pitfalls next`: opens the first unsolved chapter. */
+#include "base/source.h"
 #include "cli/student.h"
 #include "cli/terminal.h"
-#include "report/source.h"
-#include "workbook/files.h"
-#include "workbook/progress.h"
+#include "os/files.h"
+#include "workspace/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

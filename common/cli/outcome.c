@@ -2,8 +2,8 @@
 
 #include "cli/illustration.h"
 #include "cli/terminal.h"
-#include "workbook/compile.h"
-#include "workbook/files.h"
+#include "os/files.h"
+#include "toolchain/compile.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #define PITFALLS_CLI_OUTCOME_H
 
 #include "cli/command.h"
-#include "workbook/diagnosis.h"
+#include "judge/diagnosis.h"
 
 /** `--json`, `--html`, `--svg` and `--picture`. */
 extern const option_spec report_options[];

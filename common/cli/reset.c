@@ -2,7 +2,7 @@
  *  `pitfalls reset`: starts a chapter again, and keeps what the student had. */
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "workbook/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #include "cli/outcome.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "workbook/files.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 

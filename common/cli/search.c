@@ -1,9 +1,9 @@
 /** @file
  *  `pitfalls search`: the chapters that fit a question or an error. */
+#include "answer/ranking.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "report/text.h"
-#include "workbook/ranking.h"
 
 #include <stdlib.h>
 #include <string.h>

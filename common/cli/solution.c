@@ -1,10 +1,10 @@
 /** @file
  *  `pitfalls solution`: the fix, as a diff against the student's own file. */
+#include "base/prose.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "report/prose.h"
-#include "workbook/difference.h"
-#include "workbook/files.h"
+#include "os/difference.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 

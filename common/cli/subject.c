@@ -1,7 +1,7 @@
 #include "cli/subject.h"
 
-#include "workbook/files.h"
-#include "workbook/progress.h"
+#include "os/files.h"
+#include "workspace/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

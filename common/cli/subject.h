@@ -4,8 +4,8 @@
 #define PITFALLS_CLI_SUBJECT_H
 
 #include "cli/command.h"
-#include "workbook/diagnosis.h"
-#include "workbook/workspace.h"
+#include "judge/diagnosis.h"
+#include "workspace/workspace.h"
 
 /** `--device` and `--optimize`. */
 extern const option_spec target_options[];

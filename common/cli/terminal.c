@@ -1,8 +1,8 @@
 #include "cli/terminal.h"
 
-#include "report/prose.h"
-#include "report/text.h"
-#include "workbook/string_list.h"
+#include "base/prose.h"
+#include "base/text.h"
+#include "os/string_list.h"
 
 #include <stdlib.h>
 #include <string.h>

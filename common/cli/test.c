@@ -1,15 +1,15 @@
 /** @file
  *  `pitfalls test`: tells a student whether their fix is right. */
+#include "base/prose.h"
+#include "base/text.h"
 #include "cli/outcome.h"
 #include "cli/student.h"
 #include "cli/terminal.h"
-#include "report/prose.h"
-#include "report/text.h"
-#include "workbook/digest.h"
-#include "workbook/files.h"
-#include "workbook/parallel.h"
-#include "workbook/progress.h"
-#include "workbook/test_run.h"
+#include "judge/test_run.h"
+#include "os/digest.h"
+#include "os/files.h"
+#include "os/parallel.h"
+#include "workspace/progress.h"
 
 #include <stdlib.h>
 #include <string.h>

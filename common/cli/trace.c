@@ -3,8 +3,8 @@
 #include "cli/outcome.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "report/trace_filter.h"
-#include "workbook/files.h"
+#include "os/files.h"
+#include "protocol/trace_filter.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -6,9 +6,9 @@
  *  child process, so that a key or another save can cut it short. */
 #include "cli/student.h"
 #include "cli/terminal.h"
-#include "workbook/digest.h"
-#include "workbook/files.h"
-#include "workbook/progress.h"
+#include "os/digest.h"
+#include "os/files.h"
+#include "workspace/progress.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -46,8 +46,10 @@ $(BUILD)/obj/%.list: FORCE
 	@mkdir -p $(@D)
 	@list='$(call sources,$($*_FOLDERS))'; [ "$$list" = "$$(cat $@ 2>&1)" ] || echo "$$list" >$@
 
-$(SIM_PARTS): $(call members,sim,common/sim common/report)
-$(WORKBOOK_LIBRARY): $(call members,workbook,common/workbook common/report)
+SHARED_FOLDERS := $(addprefix common/,base protocol render)
+WORKBOOK_FOLDERS := $(addprefix common/,os course toolchain judge workspace grade answer)
+$(SIM_PARTS): $(call members,sim,common/sim $(SHARED_FOLDERS))
+$(WORKBOOK_LIBRARY): $(call members,workbook,$(WORKBOOK_FOLDERS) $(SHARED_FOLDERS))
 $(SIM_PARTS) $(WORKBOOK_LIBRARY):
 	$(call say,AR,$@)
 	$(Q)rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)

@@ -55,9 +55,9 @@ quotes: $(addprefix quotes/,$(CHAPTERS)) ## rewrite the listings and outputs tha
 quotes/%: $(PROVE) all
 	$(Q)$(PROVE) --quotes $*
 
-# AREA builds only tests/unit/AREA*.c, which is quicker than the whole program.
+# AREA builds only the tests of that folder, which is quicker than the whole program.
 UNIT := $(BUILD)/tests/unit$(if $(AREA),-$(AREA))
-$(BUILD)/tests/unit-$(AREA): $(call objects,$(or $(wildcard tests/unit/$(AREA)*.c),tests/unit)) \
+$(BUILD)/tests/unit-$(AREA): $(call objects,$(or $(wildcard tests/unit/$(AREA)* tests/unit/*/$(AREA)*),tests/unit)) \
         $(WORKBOOK_LIBRARY) $(SIM_PARTS)
 	$(call link,-lcriterion)
 

@@ -27,7 +27,7 @@ remove() {
 }
 
 copy_data() {
-    for folder in chapters solutions tests/chapters docs common/workbook/data README.md; do
+    for folder in chapters solutions tests/chapters docs common/*/data README.md; do
         [ ! -e "$folder" ] || cp -R --parents "$folder" "$data"
     done
     find common -name '*.h' -exec cp --parents -t "$data" {} +

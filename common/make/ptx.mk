@@ -2,10 +2,10 @@
 
 PTX_SAMPLES := $(BUILD)/tests/sample-debug.ptx $(BUILD)/tests/sample-optimised.ptx
 
-$(BUILD)/obj/tests/unit/ptx_support.o: $(PTX_SAMPLES)
+$(BUILD)/obj/tests/unit/sim/ptx/support.o: $(PTX_SAMPLES)
 $(BUILD)/tests/sample-debug.ptx: PTX_FLAGS := -G
 $(BUILD)/tests/sample-optimised.ptx: PTX_FLAGS := -lineinfo
-$(PTX_SAMPLES): tests/unit/ptx_sample.cu $(CONFIG)
+$(PTX_SAMPLES): tests/unit/sim/ptx/sample.cu $(CONFIG)
 	$(call say,NVCC,$@)
 	@mkdir -p $(@D)
 	$(Q)$(NVCC) -arch=sm_80 -rdc=true $(PTX_FLAGS) -ptx $< -o $@

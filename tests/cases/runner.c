@@ -1,12 +1,12 @@
 /** @file
  *  Holds `pitfalls diagnose` to what README.md says of the cases in this folder.
  *  Usage: cases [FILE.cu...], from the top of the checkout. */
-#include "report/source.h"
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/installation.h"
-#include "workbook/parallel.h"
-#include "workbook/process.h"
+#include "base/source.h"
+#include "base/text.h"
+#include "course/installation.h"
+#include "os/files.h"
+#include "os/parallel.h"
+#include "os/process.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /** @file
  *  `pitfalls answer`, for chapters and for programs. */
 #include "cli/support.h"
-#include "workbook/catalogue.h"
+#include "course/catalogue.h"
 
 #include <stdlib.h>
 
@@ -122,12 +122,12 @@ Test(answer, keeps_the_askers_text_as_text)
 Test(answer, has_no_fix_in_a_handout)
 {
     copy_fixture("handout");
-    put_file("handout/common/workbook/data/remedies.json", "");
+    put_file("handout/common/answer/data/remedies.json", "");
     process_result written = PITFALLS("handout-metadata", "handout");
     ASSERT_STATUS(written, 0);
     EXPECT_HAS(plain_reply(PITFALLS("answer", "1"), 0), "holds no fixes");
     const json_t *remedy =
-        json_object_get(get_json("handout/common/workbook/data/remedies.json"), "hang");
+        json_object_get(get_json("handout/common/answer/data/remedies.json"), "hang");
     cr_expect(json_text(remedy, "cause") && json_object_size(remedy) == 1);
 }
 

@@ -1,7 +1,7 @@
 /** @file
  *  What the build cache saves, and what it notices. These call the workbook library. */
 #include "cli/support.h"
-#include "workbook/toolchain.h"
+#include "toolchain/toolchain.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

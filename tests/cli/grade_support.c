@@ -1,6 +1,6 @@
 #include "cli/grade_support.h"
 
-#include "workbook/sandbox.h"
+#include "grade/sandbox.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /** @file
  *  `pitfalls search`, and how often its ranking is right. docs/answering.md has the method. */
+#include "answer/ranking.h"
 #include "cli/support.h"
-#include "workbook/ranking.h"
 
 #include <stdlib.h>
 
@@ -13,7 +13,7 @@ static ranking *index_chapters(void)
 {
     failure why = {0};
     cr_assert(catalogue_load(&chapters, in_repository("."), &why), "%s", why.message);
-    ranking *index = ranking_new(&chapters, in_repository("common/workbook/data"), &why);
+    ranking *index = ranking_new(&chapters, in_repository("common/answer/data"), &why);
     cr_assert(index, "%s", why.message);
     return index;
 }

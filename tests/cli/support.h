@@ -4,9 +4,9 @@
 #ifndef PITFALLS_TESTS_CLI_SUPPORT_H
 #define PITFALLS_TESTS_CLI_SUPPORT_H
 
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/process.h"
+#include "base/text.h"
+#include "os/files.h"
+#include "os/process.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

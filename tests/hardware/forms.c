@@ -1,6 +1,6 @@
 #include "hardware/forms.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Checks the simulator's instructions against the record of a real GPU's answers. */
 #include "hardware/answers.h"
 #include "hardware/simulate.h"
-#include "sim/exec/alu/form.h"
+#include "sim/alu/form.h"
 
 #include <criterion/criterion.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* No expression here draws twice, because C leaves the order of the draws open. */
 #include "hardware/operands.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Runs whole programs on the simulator, and compares their output with a real GPU's. */
+#include "base/text.h"
 #include "hardware/answers.h"
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/process.h"
+#include "os/files.h"
+#include "os/process.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

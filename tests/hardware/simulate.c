@@ -1,6 +1,6 @@
 #include "hardware/simulate.h"
 
-#include "sim/exec/alu/alu.h"
+#include "sim/alu/alu.h"
 
 #include <stdlib.h>
 #include <string.h>

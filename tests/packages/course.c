@@ -1,6 +1,6 @@
 #include "packages/packages.h"
 
-#include "workbook/catalogue.h"
+#include "course/catalogue.h"
 
 #include <stdlib.h>
 #include <unistd.h>

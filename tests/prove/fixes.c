@@ -1,10 +1,10 @@
 /** @file
  *  The proofs that run a chapter's tests: on its right fixes, its bug and its wrong fixes. */
+#include "base/source.h"
+#include "base/text.h"
+#include "judge/test_run.h"
+#include "os/files.h"
 #include "prove/proof.h"
-#include "report/source.h"
-#include "report/text.h"
-#include "workbook/files.h"
-#include "workbook/test_run.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /** @file
  *  The prover: shows, for each chapter, what docs/writing-a-chapter.md promises of it. */
+#include "base/text.h"
+#include "os/files.h"
+#include "os/parallel.h"
 #include "prove/proof.h"
-#include "report/text.h"
-#include "workbook/card.h"
-#include "workbook/files.h"
-#include "workbook/parallel.h"
+#include "toolchain/card.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /** @file
  *  Checks a chapter against docs/writing-a-chapter.md before anything is compiled. */
+#include "base/text.h"
+#include "judge/device_work.h"
+#include "os/files.h"
 #include "prove/proof.h"
-#include "report/text.h"
-#include "workbook/device_work.h"
-#include "workbook/files.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

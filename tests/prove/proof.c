@@ -1,8 +1,8 @@
 #include "prove/proof.h"
 
-#include "report/text.h"
-#include "workbook/card.h"
-#include "workbook/files.h"
+#include "base/text.h"
+#include "os/files.h"
+#include "toolchain/card.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef PITFALLS_TESTS_PROVE_PROOF_H
 #define PITFALLS_TESTS_PROVE_PROOF_H
 
-#include "workbook/diagnosis.h"
+#include "judge/diagnosis.h"
 
 /** What the command line asks for. */
 typedef struct prover {

@@ -1,10 +1,10 @@
 /** @file
  *  The fenced blocks that a text quotes from files and runs. */
+#include "base/source.h"
+#include "base/text.h"
+#include "os/difference.h"
+#include "os/files.h"
 #include "prove/proof.h"
-#include "report/source.h"
-#include "report/text.h"
-#include "workbook/difference.h"
-#include "workbook/files.h"
 
 #include <stdlib.h>
 #include <string.h>

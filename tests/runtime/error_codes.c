@@ -1,8 +1,8 @@
 // Compares the simulator's error codes, and when it waits, with what a GPU answered.
 #include "runtime/support.h"
 
-#include "report/source.h"
-#include "report/text.h"
+#include "base/source.h"
+#include "base/text.h"
 
 #include <criterion/criterion.h>
 #include <cuda_runtime_api.h>

@@ -1,8 +1,8 @@
 // Holds each scenario to the comments in it, which programs/scenario.h explains.
 #include "runtime/support.h"
 
-#include "report/source.h"
-#include "report/text.h"
+#include "base/source.h"
+#include "base/text.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

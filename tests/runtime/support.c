@@ -1,7 +1,7 @@
 #include "runtime/support.h"
 
-#include "workbook/files.h"
-#include "workbook/installation.h"
+#include "course/installation.h"
+#include "os/files.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef PITFALLS_TESTS_RUNTIME_SUPPORT_H
 #define PITFALLS_TESTS_RUNTIME_SUPPORT_H
 
-#include "report/finding.h"
-#include "workbook/process.h"
+#include "os/process.h"
+#include "protocol/finding.h"
 
 /** What a run left. */
 typedef struct outcome {

@@ -1,6 +1,6 @@
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/check/checker.h"
-#include "sim/check/recorder/recorder.h"
+#include "sim/record/recorder.h"
 
 #define CONSTRUCTOR(name) name##_checker,
 

@@ -5,7 +5,7 @@
 
 #include "lesson/probe_counts.h"
 #include "sim/check/reporter.h"
-#include "sim/exec/observer.h"
+#include "sim/event/observer.h"
 
 /** What a checker may use. It outlives the checkers. */
 typedef struct check_context {

@@ -3,7 +3,7 @@
 #ifndef PITFALLS_SIM_CHECK_COST_H
 #define PITFALLS_SIM_CHECK_COST_H
 
-#include "sim/exec/observer.h"
+#include "sim/event/observer.h"
 
 enum { SECTOR_BYTES = 32, BANKS = 32, COST_SET_SIZE = 4096 };
 

@@ -1,6 +1,6 @@
 #include "sim/check/naming.h"
 
-#include "report/prose.h"
+#include "base/prose.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

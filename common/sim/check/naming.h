@@ -3,7 +3,7 @@
 #ifndef PITFALLS_SIM_CHECK_NAMING_H
 #define PITFALLS_SIM_CHECK_NAMING_H
 
-#include "sim/exec/observer.h"
+#include "sim/event/observer.h"
 
 /** A short text, returned by value so that it can stand in a printf argument list. */
 typedef struct phrase {

@@ -3,7 +3,7 @@
 #ifndef PITFALLS_SIM_CHECK_REPORTER_H
 #define PITFALLS_SIM_CHECK_REPORTER_H
 
-#include "report/finding.h"
+#include "protocol/finding.h"
 #include "sim/ptx/module.h"
 
 /** The findings so far, and the file that they go to. */

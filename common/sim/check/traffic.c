@@ -1,6 +1,6 @@
 /** @file
  *  Keeps the probe's counts of device work, and notes the lines that waste the memory system. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/check/checker.h"
 #include "sim/check/cost.h"
 

@@ -1,7 +1,7 @@
 /** @file
  *  A read that comes too early finds nothing written, so these findings wait for the end of the
  *  launch, and are dropped if a race or another error explains them. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/check/checker.h"
 
 #include <stdlib.h>

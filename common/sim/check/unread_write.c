@@ -4,7 +4,7 @@
  *  Each word carries a weight: how many first-hand values have been combined into it. A store's
  *  weight is the sum of those that its thread has read from the array since it last stored. Only
  *  arrays that are combined in place are judged, so a tile's unused halo gets no note. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/check/checker.h"
 
 #include <stdlib.h>

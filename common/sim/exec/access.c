@@ -3,7 +3,7 @@
  *  pass of vector code proves. */
 #include "sim/exec/access.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 enum { DENSE_BYTES_PER_THREAD = 16 };
 

@@ -4,7 +4,7 @@
 #ifndef PITFALLS_SIM_EXEC_BANK_H
 #define PITFALLS_SIM_EXEC_BANK_H
 
-#include "sim/exec/lanes.h"
+#include "sim/alu/lanes.h"
 #include "sim/memory/unset.h"
 
 /** A wide register takes two rows, and is described by the first. */

@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/exec/access.h"
 
 void barrier_clear(barrier *self)

@@ -1,7 +1,7 @@
 /** @file
  *  Runs blocks one after another, and side by side only when those that are running seem to be
  *  waiting for others. A round gives every running warp a turn. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/exec/machine.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /** @file
  *  The functions that the driver gives device code: printf, assert, malloc and free. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/exec/access.h"
 
 #include <stdlib.h>

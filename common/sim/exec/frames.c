@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/exec/access.h"
 
 #include <stdlib.h>

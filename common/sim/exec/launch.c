@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/exec/machine.h"
 
 #include <fenv.h>

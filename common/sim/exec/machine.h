@@ -3,9 +3,9 @@
 #ifndef PITFALLS_SIM_EXEC_MACHINE_H
 #define PITFALLS_SIM_EXEC_MACHINE_H
 
-#include "sim/exec/address.h"
+#include "sim/code/address.h"
+#include "sim/code/linkage.h"
 #include "sim/exec/bank.h"
-#include "sim/exec/linkage.h"
 #include "sim/exec/pattern.h"
 #include "sim/exec/special.h"
 

@@ -6,7 +6,7 @@
 #ifndef PITFALLS_SIM_EXEC_PATTERN_H
 #define PITFALLS_SIM_EXEC_PATTERN_H
 
-#include "sim/exec/observer.h"
+#include "sim/event/observer.h"
 
 /** The last pattern of one site. */
 typedef struct pattern {

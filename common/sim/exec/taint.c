@@ -1,6 +1,6 @@
 /** @file
  *  Follows never-written values through registers, bit by bit, until they matter. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/exec/machine.h"
 
 #include <stdlib.h>

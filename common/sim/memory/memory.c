@@ -1,6 +1,6 @@
 #include "sim/memory/memory.h"
 
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/memory/unset.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/memory/memory.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "sim/ptx/lexer.h"
 
-#include "report/prose.h"
-#include "report/text.h"
+#include "base/prose.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -3,9 +3,9 @@
 #ifndef PITFALLS_SIM_PTX_LINES_H
 #define PITFALLS_SIM_PTX_LINES_H
 
+#include "base/table.h"
 #include "sim/ptx/lexer.h"
 #include "sim/ptx/module.h"
-#include "sim/ptx/table.h"
 
 /** The positions of a module. */
 typedef struct ptx_lines {

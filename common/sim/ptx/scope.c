@@ -1,6 +1,6 @@
 #include "sim/ptx/scope.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #ifndef PITFALLS_SIM_PTX_SCOPE_H
 #define PITFALLS_SIM_PTX_SCOPE_H
 
+#include "base/table.h"
 #include "sim/ptx/lexer.h"
 #include "sim/ptx/module.h"
-#include "sim/ptx/table.h"
 
 /** What a block can declare. */
 typedef enum binding_kind {

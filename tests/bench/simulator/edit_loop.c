@@ -1,7 +1,7 @@
 /* What a student waits for after saving a file, beside the compiler alone. */
 #include "measure.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* bench PEERS PYTHON: prints the tables of docs/speed.md. */
 #include "measure.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #ifndef PITFALLS_BENCH_MEASURE_H
 #define PITFALLS_BENCH_MEASURE_H
 
-#include "workbook/diagnosis.h"
-#include "workbook/files.h"
+#include "judge/diagnosis.h"
+#include "os/files.h"
 
 /** The workbook, and where the peers were built. */
 typedef struct bench {

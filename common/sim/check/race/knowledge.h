@@ -7,7 +7,7 @@
 #ifndef PITFALLS_SIM_CHECK_RACE_KNOWLEDGE_H
 #define PITFALLS_SIM_CHECK_RACE_KNOWLEDGE_H
 
-#include "sim/exec/observer.h"
+#include "sim/event/observer.h"
 
 /** A node, with all those that it came from. 0, or one from an earlier launch, is nothing. */
 typedef uint32_t knowledge;

@@ -1,6 +1,6 @@
 #include "sim/check/race/shadow.h"
 
-#include "report/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /** @file
  *  Says what kind of race a conflict is. All the conflicts of one kind on one array are one
  * finding. */
-#include "report/text.h"
+#include "base/text.h"
 #include "sim/check/race/race.h"
 
 #include <stdlib.h>

@@ -1,0 +1,44 @@
+#include "base/arena.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 64 << 10, ALIGNMENT = 8 };
+
+void *arena_allocate(ptx_arena *self, size_t size)
+{
+    size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > CHUNK_SIZE / 4)
+        return arena_adopt(self, allocate(size, 1));
+    if (!self->next || size > self->left) {
+        self->next = arena_adopt(self, allocate(CHUNK_SIZE, 1));
+        self->left = CHUNK_SIZE;
+    }
+    void *start = self->next;
+    self->next += size;
+    self->left -= size;
+    return start;
+}
+
+void *arena_copy(ptx_arena *self, const void *bytes, size_t size)
+{
+    void *copy = arena_allocate(self, size + 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+void *arena_adopt(ptx_arena *self, void *block)
+{
+    if (block)
+        APPEND(self->blocks, self->block_count, block);
+    return block;
+}
+
+void arena_clear(ptx_arena *self)
+{
+    for (size_t i = 0; i < self->block_count; i++)
+        free(self->blocks[i]);
+    free(self->blocks);
+    *self = (ptx_arena){0};
+}

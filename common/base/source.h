@@ -1,0 +1,27 @@
+/** @file
+ *  The lines of a source file, fit to be quoted. */
+#ifndef PITFALLS_BASE_SOURCE_H
+#define PITFALLS_BASE_SOURCE_H
+
+#include <stddef.h>
+
+/** A file's lines, without a byte order mark or line ends, and otherwise as they stand. */
+typedef struct source_file {
+    char **lines; /**< Line 1 is `lines[0]`. */
+    size_t count; /**< Entries in `lines`. */
+} source_file;
+
+/** Reads a file. One that is missing, not a regular file or over 16 MB has no lines. */
+source_file source_read(const char *path);
+/** Frees the lines. */
+void source_free(source_file *self);
+
+/** One line, printable, trimmed and cut short if it is very long, for the caller to free. It is
+ *  empty if there is no such line. */
+char *source_line(const source_file *self, unsigned line) __attribute__((returns_nonnull));
+/** source_line() of a file that is read for the purpose. `path` may be NULL. */
+char *source_quote(const char *path, unsigned line) __attribute__((returns_nonnull));
+/** A printable "smooth.cu:14", or "smooth.cu" for line 0, for the caller to free. */
+char *source_place(const char *path, unsigned line) __attribute__((returns_nonnull));
+
+#endif

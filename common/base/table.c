@@ -1,0 +1,78 @@
+#include "base/table.h"
+
+#include "base/text.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 64 };
+
+/** The record follows the entry, and the key follows the record. */
+typedef struct table_entry {
+    uint64_t hash;
+    size_t length;
+    char record[];
+} table_entry;
+
+static uint64_t hash_of(const unsigned char *key, size_t length)
+{
+    uint64_t hash = 0xCBF29CE484222325; // FNV-1a
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ key[i]) * 0x100000001B3;
+    return hash ^ (hash >> 32);
+}
+
+/** The slot that holds the key, or the empty one where it belongs. */
+static table_entry **slot_of(const ptx_table *self, const void *key, size_t length, uint64_t hash)
+{
+    for (size_t i = hash;; i++) {
+        table_entry **slot = &self->slots[i & (self->capacity - 1)];
+        if (!*slot || ((*slot)->hash == hash && (*slot)->length == length &&
+                       memcmp((*slot)->record + self->record_size, key, length) == 0))
+            return slot;
+    }
+}
+
+static void enlarge(ptx_table *self)
+{
+    table_entry **old = self->slots;
+    size_t old_capacity = self->capacity;
+    self->capacity = old_capacity ? 2 * old_capacity : FIRST_CAPACITY;
+    self->slots = allocate(self->capacity, sizeof(table_entry *));
+    for (size_t i = 0; i < old_capacity; i++) {
+        table_entry *entry = old[i];
+        if (entry)
+            *slot_of(self, entry->record + self->record_size, entry->length, entry->hash) = entry;
+    }
+    free(old);
+}
+
+void *table_record(ptx_table *self, const void *key, size_t length)
+{
+    if (2 * self->count >= self->capacity)
+        enlarge(self);
+    uint64_t hash = hash_of(key, length);
+    table_entry **slot = slot_of(self, key, length, hash);
+    if (!*slot) {
+        *slot = arena_allocate(&self->arena, sizeof **slot + self->record_size + length);
+        (*slot)->hash = hash;
+        (*slot)->length = length;
+        memcpy((*slot)->record + self->record_size, key, length);
+        self->count++;
+    }
+    return (*slot)->record;
+}
+
+void *table_find(const ptx_table *self, const void *key, size_t length)
+{
+    table_entry *entry = self->count ? *slot_of(self, key, length, hash_of(key, length)) : NULL;
+    return entry ? entry->record : NULL;
+}
+
+void table_clear(ptx_table *self)
+{
+    free(self->slots);
+    arena_clear(&self->arena);
+    *self = (ptx_table){.record_size = self->record_size};
+}

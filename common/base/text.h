@@ -1,0 +1,28 @@
+/** @file
+ *  Allocation that cannot fail, and formatted strings. */
+#ifndef PITFALLS_BASE_TEXT_H
+#define PITFALLS_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdio.h>
+
+/** The number of elements in an array. */
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/** Zeroed memory for `count` items; ends the process if there is none. */
+void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+/** Makes room for item number `count` in an array that is only ever grown by this function. */
+void *grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/** Appends `item` to an array grown by grow(), and counts it. */
+#define APPEND(items, count, ...) \
+    ((items) = grow(items, count, sizeof(__typeof__(*(items)))), (items)[(count)++] = (__VA_ARGS__))
+
+/** A new string, as printf would write it. */
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+/** text_format() for a `va_list`. */
+char *text_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
+/** A stream whose text is in `*text`, for the caller to free, once it has been closed. */
+FILE *text_stream(char **text, size_t *size) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,32 @@
+/** @file
+ *  Checks of the machine, each made by really using the tool. */
+#ifndef PITFALLS_CLI_HEALTH_H
+#define PITFALLS_CLI_HEALTH_H
+
+#include "course/installation.h"
+#include "toolchain/card.h"
+
+/** What a check found. Start it zeroed. */
+typedef struct health {
+    char *detail; /**< What is there, or what is wrong. */
+    char *remedy; /**< The command that mends it; NULL if all is well. */
+} health;
+
+/** One check. */
+typedef struct health_check {
+    const char *name;      /**< What is checked. */
+    const char *only_for;  /**< What alone needs it; NULL if everything does. */
+    bool needs_the_others; /**< Whether it says nothing new once an earlier check has failed. */
+    /** Makes the check, with `scratch` for its files. */
+    health (*run)(const installation *home, const char *scratch);
+} health_check;
+
+/** The checks in order, ending with one that has no name. */
+extern const health_check health_checks[];
+
+/** Whether a card and its driver can run what a toolkit, such as "13.0", compiles. */
+health health_of_card(const card *gpu, const char *cuda_version);
+/** Frees a result. */
+void health_clear(health *self);
+
+#endif

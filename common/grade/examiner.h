@@ -1,0 +1,42 @@
+/** @file
+ *  Tests one untrusted file, by running `pitfalls grade-one` in a sandbox. */
+#ifndef PITFALLS_GRADE_EXAMINER_H
+#define PITFALLS_GRADE_EXAMINER_H
+
+#include "grade/sandbox.h"
+#include "grade/watchdog.h"
+
+#include <jansson.h>
+#include <sys/types.h>
+
+/** How untrusted files are confined. */
+typedef struct confinement {
+    job_limits limits; /**< For each file. */
+    bool sandboxed;    /**< Whether bubblewrap is used. */
+    const char *user;  /**< The account that the jobs run as, which takes root; NULL for ours. */
+} confinement;
+
+/** What all jobs of a run share. */
+typedef struct examiner {
+    const installation *home; /**< Data and tools. */
+    confinement rules;        /**< How jobs are confined. */
+    sandbox box;              /**< Unused unless `rules.sandboxed`. */
+    char *scratch;            /**< Holds the jobs' folders and each chapter's metadata. */
+    char *prepared;           /**< A cache with the compiled tests, and never a solution. */
+    uid_t user_id;            /**< Of `rules.user`. */
+    gid_t group_id;           /**< Likewise. */
+} examiner;
+
+/** Checks that the rules can be kept on this machine. Close it even if this fails. */
+bool examiner_open(examiner *self, const installation *home, confinement rules, failure *why);
+/** Compiles a chapter's tests. Call it once before testing that chapter's files. */
+bool examiner_prepare(const examiner *self, const chapter *lesson, failure *why);
+/** A new mark for the file. `peak_bytes` gets the most memory that the job was seen to use. */
+json_t *examiner_test(const examiner *self, const chapter *lesson, const char *source,
+                      uint64_t *peak_bytes);
+/** Tests a file whose mark is known, so that a broken machine cannot fail a whole class. */
+bool examiner_check_itself(const examiner *self, const chapter *lesson, failure *why);
+/** Removes its folders. */
+void examiner_close(examiner *self);
+
+#endif

@@ -1,0 +1,33 @@
+/** @file
+ *  The bubblewrap sandbox in which a student's file is compiled and tested.
+ *
+ *  It has no network, sees the system's programs, the toolchain and one chapter's header and
+ *  tests, and can write only to a /tmp and /dev of its own, in memory. */
+#ifndef PITFALLS_GRADE_SANDBOX_H
+#define PITFALLS_GRADE_SANDBOX_H
+
+#include "course/catalogue.h"
+#include "course/installation.h"
+
+/** A sandbox's command line in the making. Start it zeroed. */
+typedef struct sandbox {
+    string_list arguments; /**< bwrap and its options so far. */
+    string_list shown;     /**< The system's folders that can be seen inside. */
+    string_list hidden;    /**< The folders within those that are covered up. */
+} sandbox;
+
+/** Whether a sandbox can start on this machine; if not, `why` says what stops it. */
+bool sandbox_works(const installation *home, failure *why);
+
+/** Begins with the system and the toolchain. The workbook's own folder is hidden. */
+void sandbox_begin(sandbox *self, const installation *home);
+/** Covers up a folder, should it lie within what is shown. */
+void sandbox_hide(sandbox *self, const char *folder);
+/** Adds the words that start a command in the sandbox. It also sees the workbook's programs, the
+ *  chapter with the file `metadata` for its chapter.json, and each of `inputs` at its own path. */
+void sandbox_command(const sandbox *self, const installation *home, const chapter *lesson,
+                     const char *metadata, const string_list *inputs, string_list *command);
+/** Frees it. */
+void sandbox_clear(sandbox *self);
+
+#endif

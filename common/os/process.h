@@ -1,0 +1,76 @@
+/** @file
+ *  Child processes, started from an argument vector and held to limits. */
+#ifndef PITFALLS_OS_PROCESS_H
+#define PITFALLS_OS_PROCESS_H
+
+#include "os/failure.h"
+#include "os/string_list.h"
+
+#include <stdint.h>
+
+/** Where a child's input and output go. */
+typedef enum process_streams {
+    STREAMS_MERGED,   /**< No input; both outputs are kept in `output`. */
+    STREAMS_SEPARATE, /**< No input; the outputs are kept in `output` and `errors`. */
+    STREAMS_SHARED,   /**< It reads our input, and its outputs pass through to ours. */
+} process_streams;
+
+/** What to start. A limit of 0 is no limit. */
+typedef struct process_request {
+    string_list arguments;   /**< The first is the program, which is looked for on the PATH. */
+    string_list environment; /**< "NAME=value" sets a variable and "NAME" removes one. */
+    const char *folder;      /**< Where it runs; NULL for here. */
+    process_streams streams; /**< Its input and output. */
+    double max_seconds;      /**< As process_is_overdue() counts them. */
+    uint64_t max_output;     /**< Bytes, on both outputs together. */
+    uint64_t max_resident;   /**< Bytes of memory, of the child itself but not of its children. */
+    bool fixed_addresses;    /**< Lays its memory out alike on every run, where that is allowed. */
+    void (*on_slow)(void);   /**< Called once if it runs for some seconds; may be NULL. */
+} process_request;
+
+/** How a child ended. */
+typedef enum process_ending {
+    PROCESS_EXITED,        /**< By itself; `code` is its status. */
+    PROCESS_SIGNALLED,     /**< By a signal; `code` is its number. */
+    PROCESS_OUT_OF_TIME,   /**< We stopped it at `max_seconds`. */
+    PROCESS_OUT_OF_OUTPUT, /**< We stopped it at `max_output`. */
+    PROCESS_OUT_OF_MEMORY, /**< We stopped it at `max_resident`. */
+} process_ending;
+
+/** What came of it. */
+typedef struct process_result {
+    process_ending ending; /**< How it ended. */
+    int code;              /**< Its exit status, or the signal's number. */
+    char *output;          /**< What was kept; never NULL after a run. */
+    char *errors;          /**< Likewise. */
+    double seconds;        /**< By the wall clock. */
+    double cpu_seconds;    /**< Its own and its children's. */
+    uint64_t peak_bytes;   /**< The most memory that it or one of its children had resident. */
+} process_result;
+
+/** Runs a child to its end, and then ends what it left running. False if it could not be started
+ *  or if we were interrupted; `result` then holds nothing. */
+bool process_run(const process_request *request, process_result *result, failure *why);
+/** Whether it exited with status 0. */
+bool process_succeeded(const process_result *result);
+/** Frees a request's lists. */
+void process_request_clear(process_request *request);
+/** Frees a result's text. */
+void process_result_clear(process_result *result);
+/** The path of a program on the PATH, or NULL. */
+char *process_find(const char *program);
+/** Seconds on a clock that only goes forward. */
+double process_clock(void);
+
+/** From now on Ctrl-C, a hang-up or a request to terminate ends the children and makes
+ *  process_run() fail, so that callers tidy up as they return. */
+void process_catch_interrupts(void);
+/** The signal that interrupted us, or 0. */
+int process_interrupted(void);
+/** If a signal interrupted us, dies of it, as the shell expects. For the end of `main`. */
+void process_honour_interrupt(void);
+/** Whether a child has had its `limit` of seconds. A busy one is judged by its `processor` time, so
+ *  that the machine's load decides nothing, and an idle one by the time `elapsed`. */
+bool process_is_overdue(double limit, double elapsed, double processor);
+
+#endif

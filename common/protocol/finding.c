@@ -1,0 +1,96 @@
+#include "protocol/finding.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+static char *copy_of(const char *text)
+{
+    return text ? text_format("%s", text) : NULL;
+}
+
+finding *finding_new(finding_severity severity, const char *kind, const char *topic,
+                     const char *format, ...)
+{
+    finding *self = allocate(1, sizeof *self);
+    self->severity = severity;
+    self->kind = copy_of(kind);
+    self->topic = copy_of(topic);
+    self->count = 1;
+    va_list arguments;
+    va_start(arguments, format);
+    self->message = text_vformat(format, arguments);
+    va_end(arguments);
+    return self;
+}
+
+void finding_at(finding *self, const char *file, unsigned line, const char *format, ...)
+{
+    if (self->location_count == FINDING_MAX_LOCATIONS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    self->locations[self->location_count++] = (finding_location){
+        .file = copy_of(file),
+        .line = line,
+        .detail = format ? text_vformat(format, arguments) : NULL,
+    };
+    va_end(arguments);
+}
+
+void finding_explain(finding *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *sentences = text_vformat(format, arguments);
+    va_end(arguments);
+
+    char *earlier = self->explanation;
+    self->explanation = earlier ? text_format("%s %s", earlier, sentences) : copy_of(sentences);
+    free(earlier);
+    free(sentences);
+}
+
+void finding_counts(finding *self, const char *things)
+{
+    free(self->counted);
+    self->counted = copy_of(things);
+}
+
+void finding_free(finding *self)
+{
+    if (!self)
+        return;
+    for (size_t i = 0; i < self->location_count; i++) {
+        free(self->locations[i].file);
+        free(self->locations[i].detail);
+    }
+    free(self->kind);
+    free(self->topic);
+    free(self->message);
+    free(self->explanation);
+    free(self->chapter);
+    free(self->counted);
+    free(self);
+}
+
+void finding_list_add(finding_list *list, finding *item)
+{
+    APPEND(list->items, list->count, item);
+}
+
+size_t finding_list_count(const finding_list *list, finding_severity severity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        count += list->items[i]->severity == severity;
+    return count;
+}
+
+void finding_list_clear(finding_list *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        finding_free(list->items[i]);
+    free(list->items);
+    *list = (finding_list){0};
+}

@@ -1,0 +1,183 @@
+#include "protocol/trace_filter.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/** Takes `word`, after any spaces, from the front of a text. */
+static bool take(const char **text, const char *word)
+{
+    *text += strspn(*text, " ");
+    if (strncmp(*text, word, strlen(word)) != 0)
+        return false;
+    *text += strlen(word);
+    return true;
+}
+
+static bool take_integer(const char **text, int64_t least, int64_t *value)
+{
+    char *rest = NULL;
+    errno = 0;
+    *value = strtoll(*text, &rest, 10);
+    bool is_valid = errno == 0 && rest != *text && *value >= least;
+    *text = rest;
+    return is_valid;
+}
+
+static bool parse_positive(const char *text, uint64_t *number)
+{
+    int64_t value = 0;
+    bool is_valid = take_integer(&text, 1, &value) && !*text;
+    *number = (uint64_t)value;
+    return is_valid;
+}
+
+/** "3", "1,2" or, as a diagnosis prints it, "(1, 2)". */
+static bool parse_place(const char *text, trace_place *place)
+{
+    bool is_bracketed = take(&text, "(");
+    do {
+        int64_t value = 0;
+        if (place->count == COUNT_OF(place->values) || !take_integer(&text, 0, &value))
+            return false;
+        place->values[place->count++] = (uint64_t)value;
+    } while (take(&text, ","));
+    return (!is_bracketed || take(&text, ")")) && !*text;
+}
+
+static bool parse_line(const char *text, trace_filter *filter)
+{
+    const char *colon = strrchr(text, ':');
+    filter->file = text;
+    filter->file_length = colon ? (size_t)(colon - text) : 0;
+    return parse_positive(colon ? colon + 1 : text, &filter->line);
+}
+
+static bool parse_range(const char **text, trace_range *range)
+{
+    *range = (trace_range){INT64_MIN, INT64_MAX};
+    if (take(text, "]"))
+        return true;
+    if (!take_integer(text, INT64_MIN, &range->first))
+        return false;
+    range->last = range->first;
+    return (!take(text, "..") || take_integer(text, range->first, &range->last)) && take(text, "]");
+}
+
+static bool parse_array(const char *text, trace_filter *filter)
+{
+    filter->array = text;
+    filter->array_length = strcspn(text, "[] ");
+    text += filter->array_length;
+    while (take(&text, "["))
+        if (filter->index_count == TRACE_MAX_INDEXES ||
+            !parse_range(&text, &filter->indexes[filter->index_count++]))
+            return false;
+    return filter->array_length > 0 && !*text;
+}
+
+static const char *option(const json_t *options, const char *name)
+{
+    return json_string_value(json_object_get(options, name));
+}
+
+static char *complaint(const json_t *options, const char *name, const char *wanted)
+{
+    return text_format("--%s takes %s, not '%s'", name, wanted, option(options, name));
+}
+
+char *trace_filter_parse(const json_t *options, trace_filter *filter)
+{
+    *filter = (trace_filter){
+        .kernel = option(options, "kernel"),
+        .barriers = option(options, "barriers") != NULL,
+        .limit = TRACE_DEFAULT_LIMIT,
+    };
+    const struct {
+        const char *name;
+        uint64_t *number;
+        trace_place *place;
+    } numeric[] = {
+        {"launch", &filter->launch, NULL},
+        {"limit", &filter->limit, NULL},
+        {"block", NULL, &filter->block},
+        {"thread", NULL, &filter->thread},
+    };
+    for (size_t i = 0; i < COUNT_OF(numeric); i++) {
+        const char *text = option(options, numeric[i].name);
+        if (text && numeric[i].number && !parse_positive(text, numeric[i].number))
+            return complaint(options, numeric[i].name, "a positive whole number");
+        if (text && numeric[i].place && !parse_place(text, numeric[i].place))
+            return complaint(options, numeric[i].name, "a number, or indexes such as 1,2");
+    }
+    if (option(options, "line") && !parse_line(option(options, "line"), filter))
+        return complaint(options, "line", "a line such as 14 or sum.cu:14");
+    if (option(options, "array") && !parse_array(option(options, "array"), filter))
+        return complaint(options, "array",
+                         "a name such as tile, tile[3], tile[0][2] or tile[8..15]");
+    if (filter->barriers && filter->thread.count)
+        return text_format(
+            "--barriers shows what a whole block shares, so --thread cannot go with it");
+    return NULL;
+}
+
+bool trace_wants_kernel(const trace_filter *self, const char *name)
+{
+    if (!self->kernel || strcmp(name, self->kernel) == 0)
+        return true;
+    // "sum" also means "sum<float>" and "maths::sum".
+    size_t end = strcspn(name, "<");
+    size_t length = strlen(self->kernel);
+    return length <= end && strncmp(name + end - length, self->kernel, length) == 0 &&
+           (length == end || name[end - length - 1] == ':');
+}
+
+bool trace_wants_place(const trace_place *self, uint64_t number, uint32_t width, uint32_t height)
+{
+    if (self->count <= 1)
+        return self->count == 0 || number == self->values[0];
+    return number % width == self->values[0] && number / width % height == self->values[1] &&
+           number / width / height == self->values[2];
+}
+
+bool trace_wants_line(const trace_filter *self, const char *file, unsigned line)
+{
+    if (self->line && line != self->line)
+        return false;
+    if (self->file_length == 0)
+        return true;
+    if (!file || strlen(file) < self->file_length)
+        return false;
+    const char *tail = file + strlen(file) - self->file_length;
+    return strncmp(tail, self->file, self->file_length) == 0 && (tail == file || tail[-1] == '/');
+}
+
+bool trace_wants_array(const trace_filter *self, const char *name)
+{
+    return !self->array || (name && strlen(name) == self->array_length &&
+                            strncmp(name, self->array, self->array_length) == 0);
+}
+
+static bool in_range(const trace_filter *self, size_t axis, int64_t index)
+{
+    return axis >= self->index_count ||
+           (index >= self->indexes[axis].first && index <= self->indexes[axis].last);
+}
+
+bool trace_wants_element(const trace_filter *self, const uint32_t dimensions[TRACE_MAX_INDEXES],
+                         int64_t element)
+{
+    for (size_t axis = TRACE_MAX_INDEXES - 1; axis > 0; axis--) {
+        if (!dimensions[axis]) {
+            if (axis < self->index_count)
+                return false;
+            continue;
+        }
+        if (!in_range(self, axis, element % dimensions[axis]))
+            return false;
+        element /= dimensions[axis];
+    }
+    return in_range(self, 0, element);
+}

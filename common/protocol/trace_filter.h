@@ -1,0 +1,64 @@
+/** @file
+ *  What `pitfalls trace` is asked to show.
+ *
+ *  A simulated program writes a trace to the file that the environment variable `PITFALLS_TRACE`
+ *  names. `PITFALLS_TRACE_FILTER` holds the command's options, as a JSON object of strings. */
+#ifndef PITFALLS_PROTOCOL_TRACE_FILTER_H
+#define PITFALLS_PROTOCOL_TRACE_FILTER_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/** Names the file. */
+#define TRACE_VARIABLE "PITFALLS_TRACE"
+/** Holds the options. */
+#define TRACE_FILTER_VARIABLE "PITFALLS_TRACE_FILTER"
+
+enum { TRACE_DEFAULT_LIMIT = 60, TRACE_MAX_INDEXES = 4 };
+
+/** A block or a thread. */
+typedef struct trace_place {
+    unsigned count;     /**< 0 for any, 1 for a flattened number, else x, y and perhaps z. */
+    uint64_t values[3]; /**< Those numbers, then 0. */
+} trace_place;
+
+/** The indexes that one pair of brackets allows. */
+typedef struct trace_range {
+    int64_t first; /**< The lowest. */
+    int64_t last;  /**< The highest. */
+} trace_range;
+
+/** A filter, whose strings point into its options. What is zero or NULL lets everything by. */
+typedef struct trace_filter {
+    const char *kernel;                     /**< A kernel's name, with or without `<...>`. */
+    uint64_t launch;                        /**< Among the launches of such kernels, from 1. */
+    trace_place block;                      /**< One block. */
+    trace_place thread;                     /**< One thread of each block. */
+    const char *file;                       /**< The end of a path, not terminated. */
+    size_t file_length;                     /**< Bytes in `file`. */
+    uint64_t line;                          /**< A source line. */
+    const char *array;                      /**< An array's name, not terminated. */
+    size_t array_length;                    /**< Bytes in `array`. */
+    trace_range indexes[TRACE_MAX_INDEXES]; /**< Its indexes, outermost first. */
+    size_t index_count;                     /**< Entries in `indexes`. */
+    bool barriers;                          /**< Show contents at barriers, not accesses. */
+    uint64_t limit;                         /**< The most lines; never 0. */
+} trace_filter;
+
+/** Reads the options. Returns NULL, or a sentence on the first bad one for the caller to free. */
+char *trace_filter_parse(const json_t *options, trace_filter *filter);
+
+/** Whether a kernel's source name passes. */
+bool trace_wants_kernel(const trace_filter *self, const char *name);
+/** Whether a flattened number passes, in a grid or block of the given width and height. */
+bool trace_wants_place(const trace_place *self, uint64_t number, uint32_t width, uint32_t height);
+/** Whether a source line passes; `file` may be NULL. */
+bool trace_wants_line(const trace_filter *self, const char *file, unsigned line);
+/** Whether an array's name passes; it may be NULL. */
+bool trace_wants_array(const trace_filter *self, const char *name);
+/** Whether a flattened element passes, in an array with these extents, which end with 0. */
+bool trace_wants_element(const trace_filter *self, const uint32_t dimensions[TRACE_MAX_INDEXES],
+                         int64_t element);
+
+#endif

@@ -1,0 +1,114 @@
+#include "protocol/finding.h"
+
+#include "base/prose.h"
+#include "base/source.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_WIDTH = 80, PLACE_GAP = 3 };
+
+static const struct {
+    const char *label;
+    const char *colour;
+} headings[] = {
+    [FINDING_ERROR] = {"error:", "\033[1;31m"},
+    [FINDING_NOTE] = {"note:", "\033[1;36m"},
+    [FINDING_UNJUDGED] = {"cannot judge:", "\033[1;33m"},
+};
+static const char bold[] = "\033[0;1m";
+static const char blue[] = "\033[34m";
+static const char plain[] = "\033[0m";
+
+static const char *paint(finding_style style, const char *code)
+{
+    return style.colour ? code : "";
+}
+
+static void print_headline(FILE *out, const finding *self, finding_style style)
+{
+    char *message = prose_printable(self->message);
+    fprintf(out, "%s%s%s %s%s\n", paint(style, headings[self->severity].colour),
+            headings[self->severity].label, paint(style, bold), message, paint(style, plain));
+    free(message);
+}
+
+/** Prints a place and its line, unless the location before was the same, and then the detail. */
+static void print_location(FILE *out, const finding_location *at, const char *place, int width,
+                           finding_style style)
+{
+    char *quote = place ? source_quote(at->file, at->line) : NULL;
+    char *detail = prose_printable(at->detail ? at->detail : "");
+    bool has_quote = quote && *quote;
+    if (place) {
+        const char *beside = has_quote ? quote : detail;
+        fprintf(out, "  %s%s%s%*s%s\n", paint(style, blue), place, paint(style, plain),
+                *beside ? width - (int)strlen(place) : 0, "", beside);
+    }
+    if (*detail && (has_quote || !place))
+        fprintf(out, "  %*s%s\n", width, "", detail);
+    free(quote);
+    free(detail);
+}
+
+static void print_locations(FILE *out, const finding *self, finding_style style)
+{
+    char *places[FINDING_MAX_LOCATIONS];
+    int width = 0;
+    for (size_t i = 0; i < self->location_count; i++) {
+        places[i] = source_place(self->locations[i].file, self->locations[i].line);
+        int needed = (int)strlen(places[i]) + PLACE_GAP;
+        width = needed > width ? needed : width;
+    }
+    for (size_t i = 0; i < self->location_count; i++) {
+        bool repeats = i > 0 && strcmp(places[i], places[i - 1]) == 0;
+        print_location(out, &self->locations[i], repeats ? NULL : places[i], width, style);
+    }
+    for (size_t i = 0; i < self->location_count; i++)
+        free(places[i]);
+}
+
+static char *count_sentence(const finding *self)
+{
+    if (self->count < 2)
+        return text_format("%s", "");
+    if (self->count == 2)
+        return text_format("It happens once more.");
+    prose_number more = prose_count(self->count - 1);
+    return self->counted ? text_format("%s more %s do the same.", more.text, self->counted)
+                         : text_format("It happens %s more times.", more.text);
+}
+
+/** Wraps and frees a paragraph. */
+static void print_paragraph(FILE *out, char *text)
+{
+    char *printable = prose_printable(text);
+    prose_wrap(out, printable + strspn(printable, " "), "  ", TEXT_WIDTH);
+    free(printable);
+    free(text);
+}
+
+static void print_pointer(FILE *out, const finding *self, finding_style style)
+{
+    const char *chapter = self->chapter;
+    if (style.in_workspace) {
+        if (chapter || self->severity == FINDING_ERROR)
+            fputs("  Stuck? Run `pitfalls hint`.\n", out);
+    } else if (chapter) {
+        int number = (int)strcspn(chapter, "-");
+        const char *slug = chapter + number + (chapter[number] == '-');
+        print_paragraph(out,
+                        text_format("Chapter %.*s, %s, explains this.", number, chapter, slug));
+    }
+}
+
+void finding_print(FILE *out, const finding *self, finding_style style)
+{
+    print_headline(out, self, style);
+    print_locations(out, self, style);
+    char *count = count_sentence(self);
+    print_paragraph(out, text_format("%s %s", self->explanation ? self->explanation : "", count));
+    free(count);
+    print_pointer(out, self, style);
+}

@@ -1,0 +1,77 @@
+/** @file
+ *  Turns an expression for one lane into a function for a warp.
+ *
+ *  The expression names its sources `A`, `B`, `C` and `D`, and may use `mode`. */
+#ifndef PITFALLS_SIM_ALU_ROUTINE_H
+#define PITFALLS_SIM_ALU_ROUTINE_H
+
+#include "sim/alu/alu.h"
+
+/** One computation, compiled for each kind of processor. */
+typedef struct alu_routine {
+    alu_function *portable; /**< Runs anywhere. */
+    alu_function *avx2;     /**< Needs lanes_have_avx2(). */
+} alu_routine;
+
+/** @name Lane types, spelt as in PTX
+ *  @{ */
+typedef uint32_t u32; /**< Also holds every narrower register. */
+typedef int32_t s32;  /**< Signed. */
+typedef uint64_t u64; /**< Unsigned. */
+typedef int64_t s64;  /**< Signed. */
+typedef float f32;    /**< Single precision. */
+typedef double f64;   /**< Double precision. */
+/** @} */
+
+/** The current lane of a register. */
+#define LANE_OF(type, lanes) (((type *)__builtin_assume_aligned(lanes, 32))[lane])
+#define A LANE_OF(const a_type, a) /**< The first source. */
+#define B LANE_OF(const b_type, b) /**< The second source. */
+#define C LANE_OF(const c_type, c) /**< The third source. */
+#define D LANE_OF(const u32, d)    /**< The fourth source. */
+
+/** All ones if the condition holds. Masks, unlike branches, always vectorise. */
+#define ONES_IF(type, condition) ((type)0 - (type)(condition))
+
+/** Begins the definition of an alu_function, which need not use every parameter. */
+#define ALU_FUNCTION(name)                                                                         \
+    static void name(void *out, const void *a, __attribute__((unused)) const void *b,              \
+                     __attribute__((unused)) const void *c, __attribute__((unused)) const void *d, \
+                     __attribute__((unused)) u32 mode)
+
+/** Defines an alu_function from the types of its result and sources, and an expression. */
+#define ALU_LOOP(name, result, first, second, third, expression) \
+    ALU_FUNCTION(name)                                           \
+    {                                                            \
+        typedef first a_type;                                    \
+        typedef second b_type __attribute__((unused));           \
+        typedef third c_type __attribute__((unused));            \
+        FOR_LANES (lane)                                         \
+            LANE_OF(result, out) = (result)(expression);         \
+    }
+
+/* clang-format off */
+/** Defines a routine that is compiled twice. Its expression must be fit to vectorise. */
+#define FAST_MIXED(name, ...)                                             \
+    __attribute__((flatten)) ALU_LOOP(name##_portable, __VA_ARGS__)       \
+    WITH_AVX2 __attribute__((flatten)) ALU_LOOP(name##_avx2, __VA_ARGS__) \
+    static const alu_routine name = {name##_portable, name##_avx2}
+/* clang-format on */
+
+/** Defines a routine for a rare instruction, compiled once. */
+#define PLAIN_MIXED(name, ...)             \
+    ALU_LOOP(name##_portable, __VA_ARGS__) \
+    static const alu_routine name = {name##_portable, name##_portable}
+
+/** FAST_MIXED() for sources of one type. */
+#define FAST(name, result, source, expression) \
+    FAST_MIXED(name, result, source, source, source, expression)
+
+/** PLAIN_MIXED() for sources of one type. */
+#define PLAIN(name, result, source, expression) \
+    PLAIN_MIXED(name, result, source, source, source, expression)
+
+/** Marks a helper of PLAIN() routines, so that it is compiled once and not for each lane. */
+#define OUT_OF_LINE __attribute__((noinline))
+
+#endif

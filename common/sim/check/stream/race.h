@@ -1,0 +1,68 @@
+/** @file
+ *  Finds work in two streams, or in a stream and on the host, that touches the same bytes in no
+ *  certain order. It keeps the bytes of each piece of work until the host has waited for it. */
+#ifndef PITFALLS_SIM_CHECK_STREAM_RACE_H
+#define PITFALLS_SIM_CHECK_STREAM_RACE_H
+
+#include "sim/check/reporter.h"
+#include "sim/check/stream/order.h"
+#include "sim/check/stream/spans.h"
+#include "sim/event/observer.h"
+
+/** A kernel, copy or fill in a stream. Its strings outlive the checker. */
+typedef struct stream_work {
+    size_t slot;            /**< Its stream's place in a moment. */
+    uint64_t tick;          /**< It is over once that slot has reached this. */
+    const char *stream;     /**< "the default stream", "stream `upload`"; NULL for host code. */
+    const char *name;       /**< The kernel or the runtime function. */
+    bool is_kernel;         /**< Which of the two. */
+    ptx_position queued_at; /**< The host's line. */
+} stream_work;
+
+/** How bytes are touched. With none of these, they are plainly read. */
+typedef enum touch_trait {
+    TOUCH_WRITES = 1 << 0,   /**< They change. */
+    TOUCH_ATOMIC = 1 << 1,   /**< By a kernel's atomic. */
+    TOUCH_VOLATILE = 1 << 2, /**< By a kernel, as a flag. */
+} touch_trait;
+
+/** The bytes of one region that one piece of work touches in one way. */
+typedef struct footprint {
+    stream_work work;        /**< Who. */
+    region *region;          /**< What. */
+    span_list bytes;         /**< Which bytes; never empty. */
+    unsigned traits;         /**< A set of touch_trait. */
+    uint32_t element_size;   /**< Of each access; 0 for a copy. */
+    ptx_position touched_at; /**< The line in a kernel. */
+} footprint;
+
+/** Turns on or off the trap that brings host accesses to stream_checker_host(). */
+typedef void stream_guard(const region *array, span bytes, bool is_on);
+
+/** The work that the host has not waited for. */
+typedef struct stream_checker stream_checker;
+
+/** A checker with no work. `guard` is called for host-visible regions only. */
+stream_checker *stream_checker_create(reporter *findings, stream_guard *guard);
+/** Frees a checker whose regions have all been freed. */
+void stream_checker_destroy(stream_checker *self);
+
+/** Reports the earlier work that races with `touched`, which comes after `now`. */
+void stream_checker_check(stream_checker *self, const footprint *touched, const moment *now);
+/** stream_checker_check(), and keeps the footprint, whose bytes the checker then owns. */
+void stream_checker_add(stream_checker *self, footprint touched, const moment *now);
+/** Checks an access by host code that comes after `now`. Reading a kernel's volatile flag is no
+ *  race: the result is then the kernel, which the host has seen to have run, and else NULL. */
+const stream_work *stream_checker_host(stream_checker *self, const footprint *touched,
+                                       const moment *now);
+/** Forgets the work that is over at `host`. */
+void stream_checker_retire(stream_checker *self, const moment *host);
+/** Lifts or restores the guards on registered memory, whose only mapping the simulator shares. */
+void stream_checker_guard_registered(stream_checker *self, bool is_on);
+
+/** An observer of one launch that adds its footprints when it ends. It watches device memory only
+ *  if `watches_device`, and host-visible memory always. `now` must outlive it. */
+observer *stream_observer_create(stream_checker *checker, stream_work work, const moment *now,
+                                 bool watches_device);
+
+#endif

@@ -1,0 +1,239 @@
+#include "base/text.h"
+#include "sim/code/decode/decoder.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void decode_arithmetic(decoder *self)
+{
+    const ptx_instruction *instruction = self->instruction;
+    alu_step steps[ALU_MAX_STEPS];
+    unsigned count = alu_plan(instruction, steps);
+    if (!count)
+        refuse_instruction(self);
+    for (const alu_step *step = steps; step < steps + count; step++) {
+        op made = {.compute = step->compute, .mode = step->mode, .flow = (uint8_t)step->flow};
+        for (unsigned i = 0; i < step->source_count; i++)
+            made.in[i] = read_operand(self, step->sources[i].operand, step->sources[i].type);
+        made.out[0] = result_operand(self, step->result.operand, step->result.type, count > 1);
+        made.size = step->result.type == PTX_PRED ? 4 : (uint8_t)ptx_type_size(step->result.type);
+        made.is_copy = !strcmp(instruction->opcode, "mov") &&
+                       instruction->operands[0].kind != PTX_VECTOR &&
+                       instruction->operands[1].kind != PTX_VECTOR;
+        emit(self, made);
+    }
+}
+
+static void resolve_callee(decoder *self, call *made, const char *name)
+{
+    static const struct {
+        const char *name;
+        size_t results, arguments;
+    } builtins[] = {[BUILTIN_PRINTF] = {"vprintf", 1, 2},
+                    [BUILTIN_ASSERT] = {"__assertfail", 0, 5},
+                    [BUILTIN_MALLOC] = {"malloc", 1, 1},
+                    [BUILTIN_FREE] = {"free", 0, 1}};
+    symbol *named = program_symbol(self->code, self->function->module, name);
+    if (named && named->function && !named->function->is_kernel) {
+        made->callee = named;
+        return;
+    }
+    for (builtin which = BUILTIN_PRINTF; which < COUNT_OF(builtins); which++)
+        if (!strcmp(name, builtins[which].name) && made->result_count == builtins[which].results &&
+            made->place_count == made->result_count + builtins[which].arguments)
+            made->builtin = which;
+    if (made->builtin)
+        return;
+    char *readable = ptx_demangle(name);
+    if (strstr(name, "cudaLaunchDevice") || strstr(name, "cudaGetParameterBuffer") ||
+        strstr(name, "cudaCDP2"))
+        refuse(self, "dynamic parallelism (the call of `%s` in a kernel)", readable);
+    refuse(self, "the device function `%s`, which no source file defines", readable);
+    free(readable);
+}
+
+static void add_places(decoder *self, call *made, const ptx_operand *list)
+{
+    for (const ptx_operand *item = list->items; item < list->items + list->item_count; item++) {
+        if (item->kind == PTX_VARIABLE && !is_kernel_parameter(self, item->index))
+            APPEND(made->places, made->place_count, variable_home(self, item->index)->place);
+        else
+            refuse(self, "a call whose arguments are not in `.param` variables");
+    }
+}
+
+static void decode_call(decoder *self)
+{
+    const ptx_instruction *instruction = self->instruction;
+    const ptx_operand *operand = instruction->operands;
+    const ptx_operand *end = operand + instruction->operand_count;
+    if (!expect_operands(self, instruction->operand_count && operand->kind == PTX_LIST ? 2 : 1, 4))
+        return;
+    op made = {.kind = OP_CALL, .call = allocate(1, sizeof(call))};
+    if (operand->kind == PTX_LIST)
+        add_places(self, made.call, operand++);
+    made.call->result_count = made.call->place_count;
+    const ptx_operand *callee = operand++;
+    if (operand < end && operand->kind == PTX_LIST)
+        add_places(self, made.call, operand);
+    if (callee->kind == PTX_SYMBOL)
+        resolve_callee(self, made.call, callee->name);
+    else
+        made.in[0] = read_operand(self, callee, PTX_U64);
+    emit(self, made);
+    // The results are read before the next call's arguments are written, so they can share bytes.
+    self->outgoing_next = self->outgoing_start;
+}
+
+static void emit_branch(decoder *self, const ptx_operand *predicate, bool when, uint32_t target)
+{
+    ptx_operand plain = *predicate;
+    plain.negated = false;
+    slot tested = read_operand(self, &plain, PTX_PRED);
+    emit(self, (op){.kind = OP_BRANCH,
+                    .in = {tested},
+                    .is_inverted = predicate->negated == when,
+                    .target = target});
+}
+
+static void decode_switch(decoder *self)
+{
+    const ptx_operand *operands = self->instruction->operands;
+    slot index = read_operand(self, &operands[0], PTX_U32);
+    for (size_t i = 0; i < operands[1].item_count; i++) {
+        slot chosen = new_slot(self, false);
+        emit_alu(self, "setp", "eq", PTX_U32, chosen, index, literal(self, i, false));
+        emit(self, (op){.kind = OP_BRANCH, .in = {chosen}, .target = operands[1].items[i].index});
+    }
+    emit(self, (op){.kind = OP_TRAP});
+}
+
+static bool is_jump(const ptx_instruction *instruction)
+{
+    return !strcmp(instruction->opcode, "bra") && instruction->operand_count == 1 &&
+           instruction->operands[0].kind == PTX_LABEL;
+}
+
+static void emit_return(decoder *self)
+{
+    emit(self, (op){.kind = self->made->source->is_kernel ? OP_EXIT : OP_RETURN});
+}
+
+static bool decode_control(decoder *self)
+{
+    const ptx_instruction *instruction = self->instruction;
+    const char *opcode = instruction->opcode;
+    if (is_jump(instruction))
+        emit(self, (op){.kind = OP_JUMP, .target = instruction->operands[0].index});
+    else if (!strcmp(opcode, "brx") && instruction->operand_count == 2 &&
+             instruction->operands[1].kind == PTX_LIST)
+        decode_switch(self);
+    else if (!strcmp(opcode, "call"))
+        decode_call(self);
+    else if (!strcmp(opcode, "ret"))
+        emit_return(self);
+    else if (!strcmp(opcode, "exit"))
+        emit(self, (op){.kind = OP_EXIT});
+    else if (!strcmp(opcode, "trap") || !strcmp(opcode, "brkpt"))
+        emit(self, (op){.kind = OP_TRAP});
+    else if (!strcmp(opcode, "nanosleep"))
+        emit(self, (op){.kind = OP_SLEEP});
+    else
+        return !strcmp(opcode, "pmevent") || !strcmp(opcode, "griddepcontrol");
+    return true;
+}
+
+static void release_ops(routine *made, size_t from)
+{
+    for (op *at = made->ops + from; at < made->ops + made->op_count; at++) {
+        if (at->kind == OP_CALL) {
+            free(at->call->places);
+            free(at->call);
+        } else if (at->kind == OP_UNSUPPORTED) {
+            free(at->refusal);
+        }
+        at->kind = OP_REMOVED;
+    }
+}
+
+static void decode_instruction(decoder *self, uint32_t index)
+{
+    const ptx_instruction *instruction = self->instruction;
+    if (instruction->guard && is_jump(instruction)) {
+        emit_branch(self, instruction->guard, true, instruction->operands[0].index);
+        return;
+    }
+    // Any other guarded instruction becomes a branch around it, so no operation needs a guard.
+    if (instruction->guard)
+        emit_branch(self, instruction->guard, false, index + 1);
+    size_t start = self->made->op_count;
+    if (!decode_control(self) && !decode_access(self) && !decode_collective(self) &&
+        !decode_variable_address(self))
+        decode_arithmetic(self);
+    commit_results(self);
+    if (self->refusal) {
+        release_ops(self->made, start);
+        emit(self, (op){.kind = OP_UNSUPPORTED, .refusal = self->refusal});
+        self->refusal = NULL;
+    }
+}
+
+static void decode_body(decoder *self)
+{
+    routine *made = self->made;
+    const ptx_function *function = made->source;
+    static const ptx_instruction implied_return = {.spelling = "ret", .opcode = "ret"};
+
+    // Every instruction starts with a label for now; those that nothing jumps to are removed.
+    uint32_t *labels = allocate(function->instruction_count + 1, sizeof *labels);
+    for (uint32_t i = 0; i <= function->instruction_count; i++) {
+        self->instruction =
+            i < function->instruction_count ? &function->instructions[i] : &implied_return;
+        labels[i] = (uint32_t)made->op_count;
+        emit(self, (op){.kind = OP_JOIN});
+        decode_instruction(self, i);
+    }
+    for (op *at = made->ops; at < made->ops + made->op_count; at++)
+        if (at->kind == OP_JUMP || at->kind == OP_BRANCH)
+            at->target = labels[at->target];
+    free(labels);
+}
+
+void routine_decode(routine *made, program *code, const symbol *function)
+{
+    decoder self = {.code = code, .function = function, .made = made};
+    const ptx_function *source = made->source = function->function;
+    made->is_debug = function->module->is_debug;
+
+    new_slot(&self, true);
+    made->slots[0].is_preset = true;
+    for (size_t i = 0; i < source->register_count; i++) {
+        slot added = new_slot(&self, ptx_type_size(source->registers[i].type) == 8);
+        made->slots[added].name = source->registers[i].source.name;
+    }
+    self.carry = new_slot(&self, false);
+    variables_lay_out(&self);
+    decode_body(&self);
+    free(self.homes);
+    tdestroy(self.presets_seen, free);
+
+    simplify(made);
+    trace_uses(made, code);
+    rank_operations(made);
+    slots_assign(made);
+}
+
+void routine_destroy(routine *self)
+{
+    release_ops(self, 0);
+    free(self->ops);
+    free(self->slots);
+    free(self->presets);
+    free(self->places);
+    free(self->objects);
+    free(self->shared_numbers);
+    free(self->parameter_uses);
+    free(self->placements);
+    free(self);
+}

@@ -1,0 +1,155 @@
+#include "base/text.h"
+#include "sim/code/decode/decoder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_HOPS = 16 };
+
+static bool has_target(const op *at)
+{
+    return at->kind == OP_JUMP || at->kind == OP_BRANCH;
+}
+
+/** The first operation from `index` on that does something. */
+static uint32_t skip_labels(const routine *made, uint32_t index)
+{
+    while (made->ops[index].kind == OP_JOIN || made->ops[index].kind == OP_REMOVED)
+        index++;
+    return index;
+}
+
+/** Drops removed operations, and labels that nothing jumps to. */
+static void compact(routine *made)
+{
+    uint32_t *moved_to = allocate(made->op_count, sizeof *moved_to);
+    for (const op *at = made->ops; at < made->ops + made->op_count; at++)
+        if (has_target(at))
+            moved_to[at->target] = 1;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < made->op_count; i++) {
+        op *at = &made->ops[i];
+        if (at->kind == OP_REMOVED || (at->kind == OP_JOIN && !moved_to[i]))
+            continue;
+        if (at->kind != OP_JOIN || !kept || made->ops[kept - 1].kind != OP_JOIN)
+            made->ops[kept++] = *at;
+        moved_to[i] = kept - 1;
+    }
+    made->op_count = kept;
+    for (op *at = made->ops; at < made->ops + kept; at++)
+        if (has_target(at))
+            at->target = moved_to[at->target];
+    free(moved_to);
+}
+
+static void shorten_jumps(routine *made)
+{
+    for (uint32_t i = (uint32_t)made->op_count; i-- > 0;) {
+        op *at = &made->ops[i];
+        if (!has_target(at))
+            continue;
+        if (at->kind == OP_JUMP && skip_labels(made, at->target) == skip_labels(made, i + 1)) {
+            at->kind = OP_REMOVED;
+            continue;
+        }
+        // Only forward hops are skipped, so that a loop keeps the one place where its lanes meet.
+        for (unsigned hop = 0; hop < MOST_HOPS; hop++) {
+            uint32_t landing = skip_labels(made, at->target);
+            if (made->ops[landing].kind != OP_JUMP || made->ops[landing].target <= landing)
+                break;
+            at->target = made->ops[landing].target;
+        }
+    }
+}
+
+static void pass_on_name(routine *made, slot from, slot to)
+{
+    if (!made->slots[to].name)
+        made->slots[to].name = made->slots[from].name;
+}
+
+/** Whether `source` holds the same value from the copy at `index` to the copy's last use. */
+static bool outlasts_copy(const routine *made, const usage *used, uint32_t index, bool at_entry)
+{
+    slot source = made->ops[index].in[0];
+    const usage *copy = &used[made->ops[index].out[0]];
+    if (copy->writes != 1 || copy->first != index)
+        return false;
+    // The entry's operations run once, before all others. A parameter's one write is the caller's.
+    if (at_entry && used[source].last_write <= index)
+        return true;
+    if (!copy->is_scratch)
+        return false;
+    if (used[source].last_write < index)
+        return true;
+    for (op *at = &made->ops[index + 1]; at < &made->ops[copy->last]; at++)
+        for (size_t i = 0; i < op_output_count(at); i++)
+            if (*op_output(at, i) == source)
+                return false;
+    return true;
+}
+
+static bool is_result(const routine *made, slot value)
+{
+    for (size_t i = 0; i < made->source->result_count; i++)
+        if (made->places[i].slot == value)
+            return true;
+    return false;
+}
+
+/** Lets the readers of a copy read the original. */
+static void forward_copies(routine *made)
+{
+    usage *used = usage_find(made);
+    slot *original = allocate(made->slot_count, sizeof *original);
+    bool at_entry = true;
+    for (uint32_t index = 0; index < made->op_count; index++) {
+        op *at = &made->ops[index];
+        for (size_t i = 0; i < op_input_count(at); i++)
+            if (original[*op_input(at, i)])
+                *op_input(at, i) = original[*op_input(at, i)];
+        at_entry = at_entry && !ends_run(at);
+        if (at->kind != OP_COMPUTE || !at->is_copy || is_result(made, at->out[0]) ||
+            !outlasts_copy(made, used, index, at_entry))
+            continue;
+        original[at->out[0]] = at->in[0];
+        pass_on_name(made, at->out[0], at->in[0]);
+        at->kind = OP_REMOVED;
+    }
+    free(original);
+    free(used);
+}
+
+/** Merges an operation with the one before it, if it alone reads that one's result. */
+static void merge_neighbours(routine *made)
+{
+    usage *used = usage_find(made);
+    for (op *at = made->ops + 1; at < made->ops + made->op_count; at++) {
+        op *before = at - 1;
+        const usage *between = &used[before->out[0]];
+        if (before->kind != OP_COMPUTE || at->in[0] != before->out[0] || !between->is_scratch ||
+            between->reads != 1 || between->writes != 1)
+            continue;
+        if (at->kind == OP_COMPUTE && at->is_copy) {
+            before->out[0] = at->out[0];
+            *at = *before;
+        } else if (at->kind == OP_BRANCH && !strcmp(before->source->spelling, "not.pred")) {
+            at->in[0] = before->in[0];
+            at->is_inverted = !at->is_inverted;
+        } else {
+            continue;
+        }
+        before->kind = OP_REMOVED;
+    }
+    free(used);
+}
+
+void simplify(routine *made)
+{
+    static void (*const passes[])(routine *) = {shorten_jumps, forward_copies, merge_neighbours};
+    compact(made);
+    for (size_t i = 0; i < COUNT_OF(passes); i++) {
+        passes[i](made);
+        compact(made);
+    }
+}

@@ -1,0 +1,177 @@
+/** @file
+ *  Follows each value forwards, whatever the order of execution, to what it is used for. */
+#include "base/text.h"
+#include "sim/code/decode/decoder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** What a value can reach. */
+enum {
+    USED_TO_DECIDE = 1 << 0,
+    USED_AS_EXPECTED = 1 << 1, /**< Unchanged, as the expected value of a compare-and-swap. */
+    USED_TO_STORE = 1 << 2,    /**< As part of the address of a store to global memory. */
+    USED_AS_RESULT = 1 << 3,
+    USED_AT_ALL = 1 << 4,
+    USED_ALWAYS = 1 << 5, /**< By some way that no select can cut off. */
+    USED_FOR_ANYTHING = USED_TO_DECIDE | USED_TO_STORE | USED_AT_ALL | USED_ALWAYS,
+};
+
+typedef struct tracer {
+    routine *made;
+    program *code;
+    uint8_t *uses; /**< For each slot. */
+    bool changed;
+} tracer;
+
+static void add_use(tracer *self, slot value, unsigned uses)
+{
+    self->changed |= (uses & ~(unsigned)self->uses[value]) != 0;
+    self->uses[value] |= (uint8_t)uses;
+}
+
+/** Notes that a value of unknown descent, such as a pointer loaded from memory, has these uses. */
+static void found_pointer(tracer *self, unsigned uses)
+{
+    self->made->writes_anywhere |= (uses & USED_TO_STORE) != 0;
+    self->made->returns_found_pointer |= (uses & USED_AS_RESULT) != 0;
+}
+
+static void trace_call(tracer *self, op *at)
+{
+    const call *made = at->call;
+    if (made->builtin)
+        return;
+    slot result = made->result_count ? made->places[0].slot : 0;
+    unsigned result_uses = result ? self->uses[result] : 0;
+    const routine *callee = made->callee ? symbol_routine(self->code, made->callee) : NULL;
+    bool is_known =
+        callee && callee->parameter_uses &&
+        made->place_count == callee->source->result_count + callee->source->parameter_count;
+    self->made->writes_anywhere |= !is_known || callee->writes_anywhere;
+    if (!is_known || callee->returns_found_pointer)
+        found_pointer(self, result_uses);
+    for (size_t i = made->result_count; i < made->place_count; i++) {
+        unsigned uses = is_known ? callee->parameter_uses[i] : USED_FOR_ANYTHING;
+        add_use(self, made->places[i].slot,
+                uses & USED_AS_RESULT ? (uses & ~(unsigned)USED_AS_RESULT) | result_uses : uses);
+    }
+}
+
+/** Whether an operation can ignore a source, as do those that the optimiser makes of an `if`. */
+static bool may_discard(const op *at, size_t source)
+{
+    const char *spelling = at->source->spelling;
+    return (at->flow == ALU_SELECTS && source < 2) || !strcmp(spelling, "and.pred") ||
+           !strcmp(spelling, "or.pred");
+}
+
+static void trace_operation(tracer *self, op *at)
+{
+    switch (at->kind) {
+    case OP_COMPUTE:
+    case OP_WARP: {
+        unsigned uses = self->uses[at->out[0]];
+        if (at->kind == OP_WARP || at->flow == ALU_COMPUTES)
+            uses &= ~(unsigned)USED_AS_EXPECTED;
+        if (!strcmp(at->source->opcode, "setp"))
+            uses |= USED_TO_DECIDE | USED_AT_ALL;
+        for (size_t i = 0; i < OP_MAX_INPUTS && at->out[0]; i++)
+            add_use(self, at->in[i], may_discard(at, i) ? uses & ~(unsigned)USED_ALWAYS : uses);
+        break;
+    }
+    case OP_CALL:
+        trace_call(self, at);
+        break;
+    default:
+        for (size_t i = 0; i < OP_MAX_INPUTS; i++)
+            add_use(self, at->in[i], USED_AT_ALL | USED_ALWAYS);
+        break;
+    }
+    if ((at->kind == OP_STORE || at->kind == OP_ATOMIC) &&
+        (at->mode == PTX_GENERIC || at->mode == PTX_GLOBAL))
+        add_use(self, at->in[0], USED_TO_STORE);
+    if (at->kind == OP_ATOMIC && at->in[2])
+        add_use(self, at->in[1], USED_AS_EXPECTED);
+    if ((at->kind == OP_LOAD || at->kind == OP_ATOMIC) && at->size == sizeof(uint64_t))
+        for (size_t i = 0; i < OP_MAX_OUTPUTS && at->out[i]; i++)
+            found_pointer(self, self->uses[at->out[i]]);
+}
+
+/** Whether a value is computed only to be stored. */
+static bool has_one_reader(const routine *made, const usage *used, slot value)
+{
+    while (used[value].reads == 1 && used[value].writes == 1) {
+        const op *writer = &made->ops[used[value].last_write];
+        if (writer->kind != OP_COMPUTE || writer->flow != ALU_MOVES)
+            return writer->kind == OP_COMPUTE || writer->kind == OP_CALL;
+        if (used[writer->in[0]].last_write >= used[value].last_write)
+            break;
+        value = writer->in[0];
+    }
+    return false;
+}
+
+static void give_traits(const tracer *self)
+{
+    routine *made = self->made;
+    usage *used = usage_find(made);
+    for (op *at = made->ops; at < made->ops + made->op_count; at++) {
+        unsigned uses = 0;
+        for (size_t i = 0; i < op_output_count(at); i++)
+            uses |= *op_output(at, i) ? self->uses[*op_output(at, i)] : 0;
+        at->traits |= (uses & USED_TO_DECIDE ? SITE_DECIDES : 0U) |
+                      (uses & USED_AS_EXPECTED ? SITE_SEEDS_CAS : 0U) |
+                      (uses & USED_AT_ALL ? SITE_USED : 0U) |
+                      (uses & USED_AS_RESULT ? SITE_RETURNED : 0U);
+        // Only a fixed address is known to be safe to read for threads that did not ask.
+        if (at->kind == OP_LOAD && !made->is_debug && made->slots[at->in[0]].is_preset &&
+            at->mode == PTX_SHARED && !(uses & (USED_ALWAYS | USED_AS_RESULT)) &&
+            !(at->traits & (SITE_VOLATILE | SITE_ATOMIC)))
+            at->traits |= SITE_SPECULATIVE;
+        if (at->kind == OP_STORE && at->count == 1 && has_one_reader(made, used, at->in[1]))
+            at->traits |= SITE_ONLY_COPY;
+    }
+    free(used);
+}
+
+static bool is_math(const routine *made, const program *code)
+{
+    const ptx_function *function = made->source;
+    if (function->result_count != 1 || !made->places[0].slot || !strncmp(function->name, "_Z", 2))
+        return false;
+    for (size_t i = 1; i <= function->parameter_count; i++)
+        if (made->parameter_uses[i] & USED_TO_STORE)
+            return false;
+    const char *file = made->ops[made->op_count / 2].source->position.file;
+    return !file || is_library_file(code->libraries, file);
+}
+
+void trace_uses(routine *made, program *code)
+{
+    tracer self = {made, code, allocate(made->slot_count, sizeof(uint8_t)), true};
+    const ptx_function *function = made->source;
+    for (size_t i = 0; i < function->result_count; i++)
+        add_use(&self, made->places[i].slot, USED_AS_RESULT);
+    while (self.changed) {
+        self.changed = false;
+        for (size_t i = made->op_count; i-- > 0;)
+            trace_operation(&self, &made->ops[i]);
+    }
+    give_traits(&self);
+
+    for (preset *value = made->presets; value < made->presets + made->preset_count; value++) {
+        unsigned uses = self.uses[value->slot];
+        value->is_written_through = uses & USED_TO_STORE;
+        // A kernel's own presets are looked up at each launch. A callee's are not.
+        if (!function->is_kernel && value->kind == PRESET_LITERAL &&
+            memory_find(code->memory, value->value))
+            found_pointer(&self, uses);
+    }
+    size_t place_count = function->result_count + function->parameter_count;
+    made->parameter_uses = allocate(place_count, sizeof *made->parameter_uses);
+    for (size_t i = 0; i < place_count; i++)
+        made->parameter_uses[i] = made->places[i].slot ? self.uses[made->places[i].slot] : 0;
+    made->is_math = made->is_debug && is_math(made, code);
+    free(self.uses);
+}

@@ -1,0 +1,64 @@
+#include "sim/code/library_files.h"
+
+#include "base/table.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum owner { OWNER_UNKNOWN, OWNER_USER, OWNER_LIBRARY } owner;
+
+struct library_files {
+    char **folders;
+    size_t folder_count;
+    ptx_table owners;
+};
+
+/** A path that is not there, as in a sandbox, is taken as it is written. */
+static char *real_path(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? real : text_format("%s", path);
+}
+
+library_files *library_files_create(const char *folders)
+{
+    library_files *self = allocate(1, sizeof *self);
+    self->owners.record_size = sizeof(owner);
+    char *lines = text_format("%s", folders ? folders : "");
+    char *rest = NULL;
+    for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
+        APPEND(self->folders, self->folder_count, real_path(line));
+    free(lines);
+    return self;
+}
+
+void library_files_destroy(library_files *self)
+{
+    for (size_t i = 0; i < self->folder_count; i++)
+        free(self->folders[i]);
+    free(self->folders);
+    table_clear(&self->owners);
+    free(self);
+}
+
+static owner owner_of(const library_files *self, const char *path)
+{
+    owner found = OWNER_USER;
+    char *real = real_path(path);
+    for (size_t i = 0; i < self->folder_count; i++) {
+        size_t length = strlen(self->folders[i]);
+        if (!strncmp(real, self->folders[i], length) && (real[length] == '/' || !real[length]))
+            found = OWNER_LIBRARY;
+    }
+    free(real);
+    return found;
+}
+
+bool is_library_file(library_files *self, const char *path)
+{
+    owner *known = table_record(&self->owners, path, strlen(path));
+    if (*known == OWNER_UNKNOWN)
+        *known = owner_of(self, path);
+    return *known == OWNER_LIBRARY;
+}

@@ -1,0 +1,37 @@
+/** @file
+ *  The device code of a whole program: its modules linked, its variables placed, its kernels. */
+#ifndef PITFALLS_SIM_CODE_PROGRAM_H
+#define PITFALLS_SIM_CODE_PROGRAM_H
+
+#include "sim/code/library_files.h"
+#include "sim/memory/memory.h"
+
+/** All the modules. */
+typedef struct program program;
+
+/** What a caller needs to know to launch a kernel. */
+typedef struct kernel {
+    const ptx_function *source; /**< Its name, parameters and launch bounds. */
+    const ptx_module *module;   /**< Where it is defined. */
+    char *name; /**< As in the source, less template arguments that are too long to read. */
+    uint32_t *parameter_offsets; /**< Of each parameter within the argument bytes. */
+    uint32_t parameter_bytes;    /**< The size of the argument bytes. */
+    uint64_t shared_bytes;       /**< Static shared memory, its callees' included. */
+    uint64_t local_bytes;        /**< The kernel's own local memory. */
+} kernel;
+
+/** An empty program whose variables will live in `device_memory`. */
+program *program_create(memory *device_memory, library_files *libraries);
+/** Frees the program and its modules. */
+void program_destroy(program *self);
+/** Adds a module, which the program then owns. Symbols are resolved on first use, so add every
+ *  module before asking for a kernel or a variable. */
+void program_add_module(program *self, ptx_module *module);
+/** The kernel of that mangled name, looked for in `module` first (which may be NULL); or NULL. */
+const kernel *program_kernel(program *self, const ptx_module *module, const char *name);
+/** Likewise a `__device__`, `__constant__` or `__managed__` variable, initialised. */
+region *program_variable(program *self, const ptx_module *module, const char *name);
+/** Gives the variables their initial values again, as after a device reset. */
+void program_reset(program *self);
+
+#endif

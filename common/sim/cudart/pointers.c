@@ -1,0 +1,145 @@
+// The entry points that register host memory, describe pointers and advise on managed memory.
+#include "sim/check/naming.h"
+#include "sim/cudart/allocations.h"
+#include "sim/cudart/errors.h"
+#include "sim/device/schedule.h"
+#include "sim/host/host_access.h"
+#include "sim/host/host_lines.h"
+
+/** The live region that holds an address, or NULL. */
+static region *region_at(const device *gpu, const void *pointer)
+{
+    region *array = memory_find(gpu->memory, (uintptr_t)pointer);
+    return array && !array->is_freed && region_holds(array, (uintptr_t)pointer, 1) ? array : NULL;
+}
+
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    if (flags >= 2 * cudaHostRegisterReadOnly)
+        return call_fails_on_option(gpu, flags);
+    if (!ptr || !size)
+        return call_fails(gpu, cudaErrorInvalidValue, "other", "it is given no memory");
+    const region *known = region_at(gpu, ptr);
+    if (!known)
+        known = region_at(gpu, (char *)ptr + size - 1);
+    if (known)
+        return call_fails(gpu,
+                          known->kind == REGION_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
+                                                           : cudaErrorInvalidValue,
+                          "other", "it is given part of %s", name_region(NULL, known).text);
+    region *made = memory_register(gpu->memory, ptr, size);
+    made->source.declared = host_line();
+    host_watch(gpu, made);
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostUnregister(void *ptr)
+{
+    BEGIN_CALL(gpu);
+    region *array = region_at(gpu, ptr);
+    if (!array || array->kind != REGION_REGISTERED)
+        return call_fails(gpu, cudaErrorHostMemoryNotRegistered, "free",
+                          "its pointer was not given to cudaHostRegister");
+    if (array->address != (uintptr_t)ptr)
+        return call_fails(gpu, cudaErrorInvalidValue, "free",
+                          "its pointer is not the start of the registered memory");
+    cudaError_t status = host_wait_for_all(gpu);
+    allocation_release(gpu, array, host_line());
+    return status;
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    if (!pDevice || flags)
+        return flags ? call_fails_on_option(gpu, flags) : call_fails_on_null(gpu);
+    const region *array = region_at(gpu, pHost);
+    if (!array || !region_is_host_visible(array))
+        return call_fails(gpu, cudaErrorInvalidValue, "other",
+                          "its pointer is to neither pinned nor registered memory");
+    *pDevice = pHost;
+    return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
+{
+    BEGIN_CALL(gpu);
+    if (!attributes)
+        return call_fails_on_null(gpu);
+    const region *array = region_at(gpu, ptr);
+    bool host_reaches = !array || region_is_host_visible(array);
+    *attributes = (struct cudaPointerAttributes){
+        .type = !array                          ? cudaMemoryTypeUnregistered
+                : array->kind == REGION_MANAGED ? cudaMemoryTypeManaged
+                : host_reaches                  ? cudaMemoryTypeHost
+                                                : cudaMemoryTypeDevice,
+        .device = array ? 0 : cudaInvalidDeviceId,
+        .devicePointer = array ? (void *)ptr : NULL,
+        .hostPointer = host_reaches ? (void *)ptr : NULL,
+    };
+    return cudaSuccess;
+}
+
+/** Checks a hint about where managed memory should lie, which changes no value and no order. */
+static cudaError_t take_advice(device *gpu, const void *start, size_t count, int ordinal,
+                               cudaStream_t handle)
+{
+    if (!stream_find(gpu, handle))
+        return cudaErrorInvalidResourceHandle;
+    const region *array = region_at(gpu, start);
+    if (!array || array->kind != REGION_MANAGED || !region_holds(array, (uintptr_t)start, count))
+        return call_fails(gpu, cudaErrorInvalidValue, "other",
+                          "its bytes do not all lie in one allocation of managed memory");
+    return ordinal == cudaCpuDeviceId ? cudaSuccess : check_ordinal(gpu, ordinal);
+}
+
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void *devPtr, size_t length,
+                                     unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
+        return call_fails_on_option(gpu, flags);
+    return take_advice(gpu, devPtr, length, 0, handle);
+}
+
+// CUDA 13 says where with a structure. CUDA 12 says it with a number, or calls the `_v2` form.
+#if CUDART_VERSION < 13000
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, int ordinal, cudaStream_t handle)
+{
+    BEGIN_CALL(gpu);
+    return take_advice(gpu, devPtr, count, ordinal, handle);
+}
+
+cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,
+                          int ordinal)
+{
+    BEGIN_CALL(gpu);
+    bool names_place = advice > cudaMemAdviseUnsetReadMostly;
+    return take_advice(gpu, devPtr, count, names_place ? ordinal : 0, NULL);
+}
+
+#define cudaMemPrefetchAsync cudaMemPrefetchAsync_v2
+#define cudaMemAdvise cudaMemAdvise_v2
+#endif
+
+static int ordinal_of(struct cudaMemLocation location)
+{
+    return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
+}
+
+cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMemLocation location,
+                                 unsigned flags, cudaStream_t handle)
+{
+    BEGIN_CALL(gpu);
+    return flags ? call_fails_on_option(gpu, flags)
+                 : take_advice(gpu, devPtr, count, ordinal_of(location), handle);
+}
+
+cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,
+                          struct cudaMemLocation location)
+{
+    BEGIN_CALL(gpu);
+    bool names_place = advice > cudaMemAdviseUnsetReadMostly;
+    return take_advice(gpu, devPtr, count, names_place ? ordinal_of(location) : 0, NULL);
+}

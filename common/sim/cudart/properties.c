@@ -1,0 +1,168 @@
+// The entry points that describe the device.
+#include "base/text.h"
+#include "sim/cudart/errors.h"
+
+#include <stddef.h>
+#include <string.h>
+
+enum { CLOCK_KHZ = 1000000, REGISTERS = 1 << 16, DOUBLE_SLOWDOWN = 2 };
+
+/** An attribute, and the property that says the same. */
+typedef struct trait {
+    enum cudaDeviceAttr attribute;
+    int value;
+    size_t offset;
+    size_t size; /**< 0 if there is no such property. */
+} trait;
+
+#define PROPERTY(field) \
+    offsetof(struct cudaDeviceProp, field), sizeof(((struct cudaDeviceProp *)NULL)->field)
+#define NO_PROPERTY 0, 0
+#if CUDART_VERSION < 13000
+#define OLD_PROPERTY PROPERTY
+#else
+#define OLD_PROPERTY(field) NO_PROPERTY
+#endif
+
+/** Whatever is not listed is 0: the device has no textures, clusters or peers. */
+static const trait traits[] = {
+    {cudaDevAttrComputeCapabilityMajor, DEVICE_ARCHITECTURE / 10, PROPERTY(major)},
+    {cudaDevAttrComputeCapabilityMinor, DEVICE_ARCHITECTURE % 10, PROPERTY(minor)},
+    {cudaDevAttrMultiProcessorCount, DEVICE_MULTIPROCESSORS, PROPERTY(multiProcessorCount)},
+    {cudaDevAttrWarpSize, WARP_SIZE, PROPERTY(warpSize)},
+    {cudaDevAttrMaxThreadsPerBlock, DEVICE_BLOCK_THREADS, PROPERTY(maxThreadsPerBlock)},
+    {cudaDevAttrMaxBlockDimX, DEVICE_BLOCK_THREADS, PROPERTY(maxThreadsDim[0])},
+    {cudaDevAttrMaxBlockDimY, DEVICE_BLOCK_THREADS, PROPERTY(maxThreadsDim[1])},
+    {cudaDevAttrMaxBlockDimZ, DEVICE_BLOCK_DEPTH, PROPERTY(maxThreadsDim[2])},
+    {cudaDevAttrMaxGridDimX, DEVICE_GRID_WIDTH, PROPERTY(maxGridSize[0])},
+    {cudaDevAttrMaxGridDimY, DEVICE_GRID_HEIGHT, PROPERTY(maxGridSize[1])},
+    {cudaDevAttrMaxGridDimZ, DEVICE_GRID_HEIGHT, PROPERTY(maxGridSize[2])},
+    {cudaDevAttrMaxSharedMemoryPerBlock, DEVICE_BLOCK_SHARED, PROPERTY(sharedMemPerBlock)},
+    {cudaDevAttrMaxSharedMemoryPerBlockOptin, DEVICE_BLOCK_SHARED_OPT_IN,
+     PROPERTY(sharedMemPerBlockOptin)},
+    {cudaDevAttrReservedSharedMemoryPerBlock, DEVICE_BLOCK_SHARED_RESERVED,
+     PROPERTY(reservedSharedMemPerBlock)},
+    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, DEVICE_MULTIPROCESSOR_SHARED,
+     PROPERTY(sharedMemPerMultiprocessor)},
+    {cudaDevAttrMaxThreadsPerMultiProcessor, DEVICE_MULTIPROCESSOR_THREADS,
+     PROPERTY(maxThreadsPerMultiProcessor)},
+    {cudaDevAttrMaxBlocksPerMultiprocessor, DEVICE_MULTIPROCESSOR_BLOCKS,
+     PROPERTY(maxBlocksPerMultiProcessor)},
+    {cudaDevAttrMaxRegistersPerBlock, REGISTERS, PROPERTY(regsPerBlock)},
+    {cudaDevAttrMaxRegistersPerMultiprocessor, REGISTERS, PROPERTY(regsPerMultiprocessor)},
+    {cudaDevAttrTotalConstantMemory, 1 << 16, PROPERTY(totalConstMem)},
+    {cudaDevAttrMaxPitch, INT32_MAX, PROPERTY(memPitch)},
+    {cudaDevAttrTextureAlignment, DEVICE_PITCH_ALIGNMENT, PROPERTY(textureAlignment)},
+    {cudaDevAttrTexturePitchAlignment, 32, PROPERTY(texturePitchAlignment)},
+    {cudaDevAttrGlobalMemoryBusWidth, 256, PROPERTY(memoryBusWidth)},
+    {cudaDevAttrL2CacheSize, 4 << 20, PROPERTY(l2CacheSize)},
+    {cudaDevAttrAsyncEngineCount, 2, PROPERTY(asyncEngineCount)},
+    {cudaDevAttrConcurrentKernels, true, PROPERTY(concurrentKernels)},
+    {cudaDevAttrCanMapHostMemory, true, PROPERTY(canMapHostMemory)},
+    {cudaDevAttrUnifiedAddressing, true, PROPERTY(unifiedAddressing)},
+    {cudaDevAttrManagedMemory, true, PROPERTY(managedMemory)},
+    {cudaDevAttrConcurrentManagedAccess, true, PROPERTY(concurrentManagedAccess)},
+    {cudaDevAttrHostRegisterSupported, true, PROPERTY(hostRegisterSupported)},
+    {cudaDevAttrCanUseHostPointerForRegisteredMem, true,
+     PROPERTY(canUseHostPointerForRegisteredMem)},
+    {cudaDevAttrStreamPrioritiesSupported, true, PROPERTY(streamPrioritiesSupported)},
+    {cudaDevAttrGlobalL1CacheSupported, true, PROPERTY(globalL1CacheSupported)},
+    {cudaDevAttrLocalL1CacheSupported, true, PROPERTY(localL1CacheSupported)},
+    {cudaDevAttrComputePreemptionSupported, true, PROPERTY(computePreemptionSupported)},
+    {cudaDevAttrCooperativeLaunch, true, PROPERTY(cooperativeLaunch)},
+    {cudaDevAttrMemoryPoolsSupported, true, PROPERTY(memoryPoolsSupported)},
+    {cudaDevAttrClockRate, CLOCK_KHZ, OLD_PROPERTY(clockRate)},
+    {cudaDevAttrMemoryClockRate, CLOCK_KHZ, OLD_PROPERTY(memoryClockRate)},
+    {cudaDevAttrGpuOverlap, true, OLD_PROPERTY(deviceOverlap)},
+    {cudaDevAttrSingleToDoublePrecisionPerfRatio, DOUBLE_SLOWDOWN,
+     OLD_PROPERTY(singleToDoublePrecisionPerfRatio)},
+};
+
+cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int ordinal)
+{
+    HOLD_DEVICE(gpu, "cudaGetDeviceProperties");
+    if (!prop)
+        return call_fails_on_null(gpu);
+    if (check_ordinal(gpu, ordinal))
+        return cudaErrorInvalidDevice;
+    *prop =
+        (struct cudaDeviceProp){.name = "Pitfalls simulator", .totalGlobalMem = gpu->memory_size};
+    for (size_t i = 0; i < COUNT_OF(traits); i++) {
+        size_t wide = (size_t)traits[i].value;
+        const void *value = traits[i].size == sizeof wide ? (const void *)&wide : &traits[i].value;
+        memcpy((char *)prop + traits[i].offset, value, traits[i].size);
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int ordinal)
+{
+    BEGIN_QUERY(gpu);
+    if (!value)
+        return call_fails_on_null(gpu);
+    if (check_ordinal(gpu, ordinal))
+        return cudaErrorInvalidDevice;
+    if (attr < cudaDevAttrMaxThreadsPerBlock || attr >= cudaDevAttrMax)
+        return call_fails_on_option(gpu, attr);
+    *value = 0;
+    for (size_t i = 0; i < COUNT_OF(traits); i++)
+        if (traits[i].attribute == attr)
+            *value = traits[i].value;
+    return cudaSuccess;
+}
+
+static cudaError_t answer(device *gpu, int *result, int value)
+{
+    if (!result)
+        return call_fails_on_null(gpu);
+    *result = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count)
+{
+    BEGIN_QUERY(gpu);
+    return answer(gpu, count, 1);
+}
+
+cudaError_t cudaGetDevice(int *ordinal)
+{
+    BEGIN_QUERY(gpu);
+    return answer(gpu, ordinal, 0);
+}
+
+cudaError_t cudaChooseDevice(int *ordinal, const struct cudaDeviceProp *prop)
+{
+    BEGIN_QUERY(gpu);
+    return prop ? answer(gpu, ordinal, 0) : call_fails_on_null(gpu);
+}
+
+cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
+{
+    BEGIN_QUERY(gpu);
+    return answer(gpu, runtimeVersion, CUDART_VERSION);
+}
+
+cudaError_t cudaDriverGetVersion(int *driverVersion)
+{
+    BEGIN_QUERY(gpu);
+    return answer(gpu, driverVersion, CUDART_VERSION);
+}
+
+cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int ordinal, int peerDevice)
+{
+    BEGIN_QUERY(gpu);
+    if (check_ordinal(gpu, ordinal) || check_ordinal(gpu, peerDevice))
+        return cudaErrorInvalidDevice;
+    return answer(gpu, canAccessPeer, false);
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    if (flags)
+        return call_fails_on_option(gpu, flags);
+    if (check_ordinal(gpu, peerDevice))
+        return cudaErrorInvalidDevice;
+    return call_fails(gpu, cudaErrorPeerAccessUnsupported, "other", "a device is not its own peer");
+}

@@ -1,0 +1,78 @@
+#include "sim/cudart/removed.h"
+
+#include "sim/check/naming.h"
+#include "sim/host/host_lines.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** lesson/removed_api.h gives `__shfl` the name `pitfalls_removed_shfl`. */
+#define INTRINSIC_PREFIX "pitfalls_removed_"
+
+static void note(device *gpu, ptx_position line, const char *old, const char *advice)
+{
+    finding_key key = {.kind = "removed-api", .first = line};
+    for (const char *at = old; *at; at++)
+        key.subject = 31 * key.subject + (unsigned char)*at;
+    if (reporter_find(gpu->findings, key))
+        return;
+    finding *report =
+        finding_new(FINDING_NOTE, "removed-api", NULL, "%s is gone from current CUDA", old);
+    finding_at(report, line.file, line.line, "%s", advice);
+    finding_explain(report, "It works here, but nvcc 13 alone does not compile it.");
+    reporter_add(gpu->findings, key, report);
+}
+
+static void note_intrinsic(device *gpu, const ptx_instruction *call, const char *callee)
+{
+    char *source_name = ptx_demangle(callee);
+    const char *stem = source_name + strlen(INTRINSIC_PREFIX);
+    phrase old = phrase_of("__%.*s", (int)strcspn(stem, "<"), stem);
+    phrase advice =
+        phrase_of("use %s_sync, whose first argument names the lanes that take part", old.text);
+    note(gpu, call->position, old.text, advice.text);
+    free(source_name);
+}
+
+static void note_function(device *gpu, const ptx_function *function)
+{
+    for (size_t i = 0; i < function->instruction_count; i++) {
+        const ptx_instruction *instruction = &function->instructions[i];
+        if (strcmp(instruction->opcode, "call") != 0)
+            continue;
+        for (size_t j = 0; j < instruction->operand_count; j++) {
+            const ptx_operand *operand = &instruction->operands[j];
+            if (operand->kind == PTX_SYMBOL && strstr(operand->name, INTRINSIC_PREFIX))
+                note_intrinsic(gpu, instruction, operand->name);
+        }
+    }
+}
+
+void removed_note_intrinsics(device *gpu, const ptx_module *module)
+{
+    for (size_t i = 0; i < module->function_count; i++)
+        note_function(gpu, &module->functions[i]);
+}
+
+/** Takes the place of the function in lesson/removed_api.h, which does nothing. */
+void pitfalls_note_removed(const char *old, const char *replacement)
+{
+    HOLD_DEVICE(gpu, NULL);
+    note(gpu, host_line(), old, phrase_of("use %s", replacement).text);
+}
+
+/** Defines an old function as its replacement, with a note. */
+#define RENAMED(old, replacement, parameters, arguments) \
+    cudaError_t old parameters                           \
+    {                                                    \
+        BEGIN_QUERY(gpu);                                \
+        pitfalls_note_removed(#old, #replacement);       \
+        return replacement arguments;                    \
+    }
+
+RENAMED(cudaThreadSynchronize, cudaDeviceSynchronize, (void), ())
+RENAMED(cudaThreadExit, cudaDeviceReset, (void), ())
+RENAMED(cudaThreadSetLimit, cudaDeviceSetLimit, (enum cudaLimit limit, size_t to), (limit, to))
+RENAMED(cudaThreadGetLimit, cudaDeviceGetLimit, (size_t * to, enum cudaLimit limit), (to, limit))
+RENAMED(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig, (enum cudaFuncCache to), (to))
+RENAMED(cudaThreadGetCacheConfig, cudaDeviceGetCacheConfig, (enum cudaFuncCache * to), (to))

@@ -1,0 +1,42 @@
+// The entry points that can make a stream which does not wait for the legacy stream.
+#include "sim/cudart/errors.h"
+#include "sim/device/schedule.h"
+
+enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
+
+/** Only a program that calls these functions links this file. The others never pay to have their
+ *  default stream's kernels watched, and these are watched from before the stream exists. */
+__attribute__((constructor(102))) static void expect_nonblocking_streams(void)
+{
+    HOLD_DEVICE(gpu, NULL);
+    gpu->schedule->expects_nonblocking = true;
+}
+
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority)
+{
+    BEGIN_CALL(gpu);
+    if (!pStream)
+        return call_fails_on_null(gpu);
+    if (flags & ~(unsigned)cudaStreamNonBlocking)
+        return call_fails_on_option(gpu, flags);
+    if (priority > LEAST_PRIORITY)
+        priority = LEAST_PRIORITY;
+    *pStream =
+        stream_create(gpu, flags, priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    return cudaStreamCreateWithPriority(pStream, flags, LEAST_PRIORITY);
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority)
+{
+    if (leastPriority)
+        *leastPriority = LEAST_PRIORITY;
+    if (greatestPriority)
+        *greatestPriority = GREATEST_PRIORITY;
+    return cudaSuccess;
+}

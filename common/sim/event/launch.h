@@ -1,0 +1,72 @@
+/** @file
+ *  Runs one kernel launch to its end, on the calling thread and in a fixed order. */
+#ifndef PITFALLS_SIM_EVENT_LAUNCH_H
+#define PITFALLS_SIM_EVENT_LAUNCH_H
+
+#include "sim/code/program.h"
+
+#include <stdio.h>
+
+/** A grid's or block's extent, or an index within one. */
+typedef struct extent {
+    uint32_t x; /**< Varies fastest. */
+    uint32_t y; /**< Next. */
+    uint32_t z; /**< Varies slowest. */
+} extent;
+
+/** How many blocks or threads an extent holds. */
+static inline uint64_t extent_volume(extent size)
+{
+    return (uint64_t)size.x * size.y * size.z;
+}
+
+/** The index within `size` of a flattened number. */
+static inline extent extent_index(extent size, uint64_t number)
+{
+    return (extent){(uint32_t)(number % size.x), (uint32_t)(number / size.x % size.y),
+                    (uint32_t)(number / size.x / size.y)};
+}
+
+/** The multiprocessors that the simulated device says it has. */
+enum { DEVICE_PROCESSORS = 4 };
+
+/** A launch whose configuration the runtime has accepted. */
+typedef struct launch {
+    const kernel *kernel;          /**< What to run. */
+    extent grid;                   /**< Blocks. */
+    extent block;                  /**< Threads in each. */
+    uint32_t dynamic_shared_bytes; /**< The third launch argument. */
+    const uint8_t *arguments;      /**< `kernel->parameter_bytes` of them. */
+    bool is_cooperative;           /**< `grid.sync()` is allowed. */
+    ptx_position launched_at;      /**< The host's line. */
+    uint64_t instruction_budget;   /**< Warp instructions after which it is given up. */
+    FILE *output;                  /**< For `printf`. */
+    FILE *errors;                  /**< For the text of a failed `assert`. */
+} launch;
+
+/** How a launch ended. From LAUNCH_ILLEGAL_ADDRESS to LAUNCH_TRAP a GPU has a sticky error. */
+typedef enum launch_end {
+    LAUNCH_FINISHED,
+    LAUNCH_ILLEGAL_ADDRESS,
+    LAUNCH_MISALIGNED_ADDRESS,
+    LAUNCH_INVALID_ADDRESS_SPACE,
+    LAUNCH_ILLEGAL_INSTRUCTION,
+    LAUNCH_ASSERT,
+    LAUNCH_TRAP,
+    LAUNCH_DEADLOCK,    /**< Proved: no thread can go on. The program cannot continue. */
+    LAUNCH_OVER_BUDGET, /**< The program cannot continue. */
+    LAUNCH_UNSUPPORTED, /**< The program cannot continue. */
+} launch_end;
+
+/** What came of a launch. Observers have been told the cause of any early end. */
+typedef struct launch_result {
+    launch_end end;        /**< Finished or not. */
+    uint64_t instructions; /**< Warp instructions run. */
+} launch_result;
+
+struct observer;
+
+/** Runs the launch and tells the observers, a list linked by `next`, what happens. */
+launch_result launch_run(program *code, const launch *config, struct observer *observers);
+
+#endif

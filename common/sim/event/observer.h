@@ -1,0 +1,221 @@
+/** @file
+ *  What the executor tells an observer. Observers watch; they never change the run. */
+#ifndef PITFALLS_SIM_EVENT_OBSERVER_H
+#define PITFALLS_SIM_EVENT_OBSERVER_H
+
+#include "sim/alu/lanes.h"
+#include "sim/event/launch.h"
+
+/** What an access does. */
+typedef enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE } access_kind;
+
+/** What the instruction and the code around it say of an access. */
+typedef enum site_trait {
+    SITE_ATOMIC = 1 << 0,       /**< `atom`, `red`, or relaxed, acquire or release. */
+    SITE_VOLATILE = 1 << 1,     /**< `.volatile`. */
+    SITE_RELEASES = 1 << 2,     /**< Release semantics. */
+    SITE_BLOCK_SCOPE = 1 << 3,  /**< `.cta`: atomic only among one block's threads. */
+    SITE_DECIDES = 1 << 4,      /**< The value read reaches a comparison. */
+    SITE_SEEDS_CAS = 1 << 5,    /**< The value read is what a compare-and-swap expects. */
+    SITE_ONLY_COPY = 1 << 6,    /**< The value written is computed, and goes nowhere else. */
+    SITE_EXCHANGES = 1 << 7,    /**< `atom.exch` or `atom.cas`. */
+    SITE_USED = 1 << 8,         /**< The value read is used for something. */
+    SITE_RETURNED = 1 << 9,     /**< It is returned, so the caller's site says how it is used. */
+    SITE_SPECULATIVE = 1 << 10, /**< The optimiser may have moved the read out of an `if`. */
+} site_trait;
+
+/** Sites' numbers stay below SITE_NUMBERS: a launch is given up when it reaches SITE_LIMIT. */
+enum { SITE_NUMBERS = 1 << 20, SITE_LIMIT = SITE_NUMBERS - 64 };
+
+/** One instruction, reached by one chain of calls. It lives as long as the program. */
+typedef struct site {
+    uint32_t id;               /**< Small, from 1, and unique in the program. */
+    ptx_position position;     /**< The innermost line that is not in a toolkit or system header. */
+    const struct site *caller; /**< The call that led here, or NULL in the kernel itself. */
+    bool in_library;           /**< The instruction itself is in such a header. */
+    access_kind kind;          /**< For an access. */
+    unsigned traits;           /**< A set of site_trait. */
+    ptx_type type;             /**< Of one element of an access. */
+} site;
+
+/** A block that has started. */
+typedef struct block_view {
+    extent index;    /**< `blockIdx`. */
+    uint64_t number; /**< The index, flattened. */
+    uint32_t seat;   /**< Small, and unique among the blocks that are running now. */
+} block_view;
+
+/** Some lanes of one warp, at one instruction. */
+typedef struct warp_event {
+    const block_view *block; /**< Their block. */
+    unsigned warp;           /**< Lane `l` is the block's flattened thread `32 * warp + l`. */
+    lane_mask lanes;         /**< Who takes part. */
+    const site *site;        /**< Where. */
+} warp_event;
+
+/** A pattern in the offsets of an access, found once for all observers. */
+typedef enum access_shape {
+    SHAPE_SCATTERED,   /**< None known. */
+    SHAPE_UNIFORM,     /**< Every lane that takes part has the same offset. */
+    SHAPE_CONSECUTIVE, /**< All 32 lanes take part, each one element after the last. */
+    SHAPE_ROWS,        /**< As that, but only within each group of ROW_LANES lanes. */
+    SHAPE_REPEATS,     /**< Each such group has one offset. */
+} access_shape;
+
+/** The narrowest row of a two-dimensional block that has a shape of its own. */
+enum { ROW_LANES = 8 };
+
+/** The kinds of access that an observer can ask not to hear of. */
+typedef enum access_class {
+    CLASS_SHARED,
+    CLASS_READ_ONLY,
+    CLASS_GLOBAL,
+    ACCESS_CLASSES
+} access_class;
+
+/** One warp's load, store or atomic, within the bounds of one global or shared region. */
+typedef struct warp_access {
+    warp_event by;           /**< Who and where. */
+    region *region;          /**< What. A shared array is a region for each seat. */
+    const uint64_t *offsets; /**< For each lane; idle lanes repeat an active lane's. */
+    uint32_t size;           /**< Bytes for each lane: 1 to 32, a power of two. */
+    access_shape shape;      /**< A pattern in `offsets`. */
+    /** What a store writes: `size` bytes for each lane, lane after lane. NULL for the others. */
+    const uint8_t *values;
+    /** No store of this kernel is aimed at the region, so reads of it cannot race. */
+    bool is_read_only;
+    /** If not 0, this site's accesses with the same number differ only in where they start. */
+    uint64_t pattern;
+} warp_access;
+
+/** Whether each group of ROW_LANES lanes takes neighbouring elements. */
+static inline bool is_in_rows(const warp_access *access)
+{
+    return access->shape == SHAPE_CONSECUTIVE || access->shape == SHAPE_ROWS;
+}
+
+/** Why an access fails. */
+typedef enum fault_cause {
+    FAULT_OUT_OF_BOUNDS,
+    FAULT_MISALIGNED,
+    FAULT_FREED,
+    FAULT_NO_REGION,   /**< A host address, a null pointer or a wild one. */
+    FAULT_WRONG_SPACE, /**< A store to constant memory, an atomic on local memory. */
+    FAULT_BAD_FREE,    /**< `free` in a kernel of what `malloc` did not return. */
+    FAULT_BAD_CALL,    /**< A call through what is no device function pointer. */
+} fault_cause;
+
+/** An access that cannot be made as it stands. */
+typedef struct access_fault {
+    warp_event by;           /**< The lanes that fail in this way; the rest describes the lowest. */
+    fault_cause cause;       /**< Why. */
+    const region *region;    /**< What the pointer came from, or NULL. */
+    bool is_dynamic;         /**< The region is the launch's dynamic shared memory. */
+    bool is_fatal;           /**< It ends the launch, as it would on a GPU. */
+    uint64_t address;        /**< Comparable with `region->address`. */
+    uint32_t size;           /**< Bytes. */
+    const uint64_t *offsets; /**< For each lane, from the start of `region`; or NULL. */
+} access_fault;
+
+/** What can be read without having been written. */
+typedef enum origin_cause {
+    ORIGIN_MEMORY,
+    ORIGIN_REGISTER,
+    ORIGIN_ABSENT_LANE, /**< A shuffle from a lane that did not take part. */
+} origin_cause;
+
+/** Where a value that nobody wrote came into a thread's hands. */
+typedef struct unset_origin {
+    origin_cause cause; /**< What was read. */
+    const site *site;   /**< The read. */
+    launch config;      /**< The launch that read it, which may be an earlier one. */
+    uint64_t block;     /**< The first reader's block. */
+    unsigned thread;    /**< The first reader. */
+    region memory;      /**< A copy of the region's description; a register's has its name. */
+    uint64_t offset;    /**< Within the region; for a shuffle, the absent lane. */
+    uint32_t size;      /**< Bytes read. */
+} unset_origin;
+
+/** How such a value can change the result. */
+typedef enum unset_use { USE_BRANCH, USE_ADDRESS, USE_ATOMIC, USE_PRINT, USE_STORE } unset_use;
+
+/** What threads can wait for. */
+typedef enum wait_cause {
+    WAIT_BARRIER, /**< At `__syncthreads` or a named barrier. */
+    WAIT_WARP,    /**< At a `_sync` intrinsic, for the lanes of `members`. */
+    WAIT_SPIN,    /**< In a loop that changes nothing. */
+} wait_cause;
+
+/** Threads that wait, when a block or a launch can go no further. */
+typedef struct waiter {
+    warp_event by;     /**< Who and where. */
+    wait_cause cause;  /**< For what. */
+    lane_mask members; /**< The intrinsic's mask. */
+} waiter;
+
+/** Threads of a block go on from a barrier. */
+typedef struct barrier_event {
+    const block_view *block; /**< Their block. */
+    const waiter *arrivals;  /**< Who came, and where: not always to the same line. */
+    size_t arrival_count;    /**< Entries in `arrivals`. */
+    bool is_whole_block;     /**< Every live thread waited, as against a counted barrier. */
+    bool is_aligned;         /**< All must come by one instruction, as for `__syncthreads`. */
+    unsigned exited;         /**< Threads that left the kernel since the last barrier. */
+} barrier_event;
+
+/** A `_sync` intrinsic whose mask is wrong. */
+typedef struct mask_fault {
+    warp_event by;     /**< The callers. */
+    lane_mask members; /**< The mask that they gave. */
+    lane_mask missing; /**< Live lanes that it names and that never come; 0 if it omits callers. */
+} mask_fault;
+
+/** Why a launch ends early, unless an access_fault has said so. */
+typedef struct stop_event {
+    launch_end end;        /**< How it ends. */
+    const waiter *threads; /**< Who caused it; for a deadlock, everyone who waits. */
+    size_t thread_count;   /**< Entries in `threads`. */
+    const char *detail;    /**< The failed assertion, or what is unsupported. */
+    bool is_limit;         /**< `detail` names a limit of the simulator. */
+    uint64_t
+        unstarted_blocks; /**< In a deadlock, blocks that might have ended it but had no room. */
+} stop_event;
+
+/** A listener. Any callback may be NULL. */
+typedef struct observer {
+    struct observer *next; /**< The next to be told. */
+    /** A bit for each access_class that `on_access` does not want. Read after `on_launch`. */
+    unsigned ignores;
+    /** A launch starts. `config` is valid until it has ended. */
+    void (*on_launch)(struct observer *self, const launch *config);
+    /** It has ended, early or not. */
+    void (*on_launch_end)(struct observer *self, const launch_result *result);
+    /** A block starts, with its shared arrays. Blocks overlap only when one waits for another. */
+    void (*on_block)(struct observer *self, const block_view *block, region *shared, size_t count);
+    /** Every thread of the block has exited. */
+    void (*on_block_end)(struct observer *self, const block_view *block, region *shared,
+                         size_t count);
+    /** A load, store or atomic, before it happens. */
+    void (*on_access)(struct observer *self, const warp_access *access);
+    /** An atomic, after it has happened. */
+    void (*on_updated)(struct observer *self, const warp_access *access);
+    /** An access that is not made. */
+    void (*on_fault)(struct observer *self, const access_fault *fault);
+    /** A never-written value is about to matter. */
+    void (*on_unset_use)(struct observer *self, const warp_event *by, unset_use use,
+                         const unset_origin *origin);
+    /** Threads go on from a barrier. */
+    void (*on_barrier)(struct observer *self, const barrier_event *barrier);
+    /** Lanes have met at `__syncwarp` (which orders memory) or a shuffle or vote (which do not). */
+    void (*on_warp_sync)(struct observer *self, const warp_event *by, bool orders_memory);
+    /** A `_sync` intrinsic's mask is wrong. */
+    void (*on_mask_fault)(struct observer *self, const mask_fault *fault);
+    /** A fence; SITE_BLOCK_SCOPE tells its reach. */
+    void (*on_fence)(struct observer *self, const warp_event *by);
+    /** The launch ends early. */
+    void (*on_stop)(struct observer *self, const stop_event *stop);
+    /** Frees the observer. */
+    void (*destroy)(struct observer *self);
+} observer;
+
+#endif

@@ -1,0 +1,210 @@
+#include "sim/host/host_access.h"
+
+#include "sim/cudart/allocations.h"
+#include "sim/cudart/registry.h"
+#include "sim/device/schedule.h"
+#include "sim/host/bounds.h"
+#include "sim/host/host_objects.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdlib.h>
+
+enum { SHADOW_GRAIN = 8, PAGE_SIZE = 4096 };
+
+void host_watch(device *gpu, const region *array)
+{
+    gpu->host_visible_count++;
+    // The rest of the last page is mapped too, so an overrun would not fault.
+    if (array->kind != REGION_REGISTERED)
+        __asan_poison_memory_region((void *)(array->address + array->size),
+                                    PAGE_SIZE - array->size % PAGE_SIZE);
+}
+
+void host_guard(const region *array, span bytes, bool is_on)
+{
+    // The sanitizer can trap the end of a grain without its start, but not the other way round.
+    uint64_t start = array->address + bytes.start;
+    uint64_t end = array->address + bytes.end;
+    end += -end % SHADOW_GRAIN;
+    if (end > array->address + array->size)
+        end = array->address + array->size;
+    if (is_on)
+        __asan_poison_memory_region((void *)start, end - start);
+    else
+        __asan_unpoison_memory_region((void *)start, end - start);
+}
+
+uint64_t host_valid_bytes(uint64_t address, uint64_t size)
+{
+    // In steps, so that a wild size costs no more than the array that it overruns.
+    enum { STEP = 1 << 20 };
+    for (uint64_t done = 0; done < size; done += STEP) {
+        uint64_t part = size - done < STEP ? size - done : STEP;
+        void *bad = __asan_region_is_poisoned((void *)(address + done), part);
+        if (bad)
+            return (uintptr_t)bad - address;
+    }
+    return size;
+}
+
+static const char *verb_of(host_access access)
+{
+    return access.is_write ? "writes" : "reads";
+}
+
+/** "the host writes rate[6]" or "cudaMemcpy reads 40 bytes, starting at rate[0]". */
+static void locate(finding *report, const host_object *object, host_access access)
+{
+    phrase element = host_element(object, access.address, access.line);
+    if (access.call)
+        finding_at(report, access.line.file, access.line.line, "%s %s %s, starting at %s",
+                   access.call, verb_of(access), name_amount(access.size, "byte").text,
+                   element.text);
+    else
+        finding_at(report, access.line.file, access.line.line, "the host %s %s", verb_of(access),
+                   element.text);
+    finding_counts(report, access.call ? "calls" : "accesses");
+}
+
+static void locate_allocation(finding *report, const host_object *object, ptx_position used_at)
+{
+    ptx_position line = object->allocated_at;
+    if (line.file)
+        finding_at(report, line.file, line.line, "it is allocated with %s",
+                   host_extent(object, used_at).text);
+    else if (object->size)
+        finding_explain(report, "It has %s.", host_extent(object, used_at).text);
+}
+
+static void locate_free(finding *report, const host_object *object)
+{
+    if (object->freed_at.file)
+        finding_at(report, object->freed_at.file, object->freed_at.line, "it is freed here");
+    if (object->is_on_stack)
+        finding_explain(report, "The block or function that declares it has ended.");
+}
+
+static finding *describe_overrun(const host_object *object, host_access access)
+{
+    finding *report = finding_new(FINDING_ERROR, "out-of-bounds", access.call ? "copy" : "host",
+                                  "out-of-bounds %s of %s %s%s", access.is_write ? "write" : "read",
+                                  object->description.text, access.call ? "by " : "on the host",
+                                  access.call ? access.call : "");
+    locate(report, object, access);
+    locate_allocation(report, object, access.line);
+    return report;
+}
+
+static finding *describe_stale_use(const host_object *object, host_access access)
+{
+    finding *report = finding_new(FINDING_ERROR, "use-after-free", NULL, "%s uses %s after %s",
+                                  access.call ? access.call : "the host", object->description.text,
+                                  object->is_on_stack ? "its scope has ended" : "it is freed");
+    locate(report, object, access);
+    locate_free(report, object);
+    return report;
+}
+
+static finding *describe_device_pointer(const host_object *object, host_access access)
+{
+    finding *report = finding_new(FINDING_ERROR, "device-pointer", NULL,
+                                  "host code %s %s, which is in device memory", verb_of(access),
+                                  object->description.text);
+    locate(report, object, access);
+    locate_allocation(report, object, access.line);
+    finding_explain(report, "Only kernels can follow a device pointer. The host reaches those "
+                            "bytes by copying them.");
+    return report;
+}
+
+static finding *describe_stand_in(const char *symbol, host_access access)
+{
+    char *name = ptx_demangle(symbol);
+    finding *report = finding_new(FINDING_ERROR, "device-pointer", NULL,
+                                  "host code %s `%s`, which is a variable in device memory",
+                                  verb_of(access), name);
+    free(name);
+    finding_at(report, access.line.file, access.line.line,
+               "the host %s a stand-in that kernels never see", verb_of(access));
+    finding_explain(report, "The host reaches a __device__ or __constant__ variable with "
+                            "cudaMemcpyToSymbol and cudaMemcpyFromSymbol.");
+    finding_counts(report, "accesses");
+    return report;
+}
+
+/** Counts another occurrence, if the finding has been made. */
+static bool is_known(device *gpu, finding_key key)
+{
+    finding *known = reporter_find(gpu->findings, key);
+    if (known)
+        known->count++;
+    return known;
+}
+
+void host_report_stray(device *gpu, host_access access)
+{
+    const region *array = memory_find(gpu->memory, access.address);
+    const char *stand_in = registry_name_at(gpu, access.address);
+    bool is_on_device = stand_in || (array && !access.call && !region_is_host_visible(array));
+    bool is_freed = array ? array->is_freed : host_is_freed(access.address);
+    const char *kind = is_on_device ? "host: device" : is_freed ? "host: freed" : "host: bounds";
+    gpu->host_is_damaged |= access.is_write && !access.call && !array && !stand_in;
+    if (!is_on_device && !is_freed && bounds_explain(gpu, access))
+        return;
+    finding_key key = {.kind = kind, .first = access.line};
+    if (is_known(gpu, key))
+        return;
+
+    host_object object = host_object_at(gpu, access.address);
+    reporter_add(gpu->findings, key,
+                 stand_in       ? describe_stand_in(stand_in, access)
+                 : is_on_device ? describe_device_pointer(&object, access)
+                 : is_freed     ? describe_stale_use(&object, access)
+                                : describe_overrun(&object, access));
+}
+
+void host_check(device *gpu, host_access access)
+{
+    region *array = memory_find(gpu->memory, access.address);
+    if (!array || array->is_freed || !region_is_host_visible(array) ||
+        !region_holds(array, access.address, access.size)) {
+        host_report_stray(gpu, access);
+        return;
+    }
+    uint64_t offset = access.address - array->address;
+    span bytes = {offset, offset + access.size};
+    footprint touched = {.work.queued_at = access.line,
+                         .region = array,
+                         .bytes = {&bytes, 1},
+                         .traits = access.is_write ? TOUCH_WRITES : 0,
+                         .element_size = access.size > 1 ? (uint32_t)access.size : 0};
+    const stream_work *signaller =
+        stream_checker_host(gpu->pending, &touched, gpu->schedule->host_view);
+    if (signaller)
+        host_wait(gpu, stream_mark(gpu->schedule->slots[signaller->slot]));
+}
+
+void host_report_second_free(device *gpu, uint64_t address, ptx_position line)
+{
+    finding_key key = {.kind = "host: freed again", .first = line};
+    if (is_known(gpu, key))
+        return;
+    host_object object = host_object_at(gpu, address);
+    finding *report = finding_new(FINDING_ERROR, "use-after-free", NULL, "%s is freed twice",
+                                  object.description.text);
+    finding_at(report, line.file, line.line, "it is freed again here");
+    locate_free(report, &object);
+    finding_counts(report, "calls");
+    reporter_add(gpu->findings, key, report);
+}
+
+void host_report_wrong_free(device *gpu, const region *array, ptx_position line)
+{
+    bool is_visible = region_is_host_visible(array);
+    finding *report = finding_new(FINDING_ERROR, is_visible ? "api-error" : "device-pointer",
+                                  is_visible ? "free" : NULL, "the host's allocator is given %s",
+                                  name_region(NULL, array).text);
+    finding_at(report, line.file, line.line, "only %s can free it", allocation_freed_by(array));
+    finding_explain(report, "The program crashes here.");
+    reporter_add(gpu->findings, (finding_key){.kind = "host: wrong free"}, report);
+}

@@ -1,0 +1,19 @@
+/** @file
+ *  Finds the user's own source line behind a host call or access. Frames in the simulator, in
+ *  nvcc's stubs and in toolkit or system headers are passed over. The caller holds the device. */
+#ifndef PITFALLS_SIM_HOST_HOST_LINES_H
+#define PITFALLS_SIM_HOST_HOST_LINES_H
+
+#include "sim/code/library_files.h"
+#include "sim/ptx/module.h"
+
+/** Says which files are the toolkit's and the system's, before any line is asked for. */
+void host_lines_pass_over(library_files *files);
+/** The innermost such line on the calling thread's stack; zeros if there is none. */
+ptx_position host_line(void);
+/** The line of the call that returns to `address`, if that is the user's; else zeros. */
+ptx_position host_line_of(const void *address);
+/** The first such line in a list of return addresses; zeros if there is none. */
+ptx_position host_line_among(void *const *addresses, size_t count);
+
+#endif

@@ -1,0 +1,13 @@
+/** @file
+ *  The `leak` notes, for device and host memory that the program never frees. */
+#ifndef PITFALLS_SIM_HOST_LEAKS_H
+#define PITFALLS_SIM_HOST_LEAKS_H
+
+#include "sim/device/device.h"
+
+/** Starts to count the host's allocations. */
+void leaks_listen(void);
+/** Notes each line whose allocations are still live. */
+void leaks_report(device *gpu);
+
+#endif

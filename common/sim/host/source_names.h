@@ -1,0 +1,18 @@
+/** @file
+ *  What a host source line calls things, read from its text. Where the text does not make it plain,
+ *  there is no answer. The caller holds the device, and the strings last as long as the program. */
+#ifndef PITFALLS_SIM_HOST_SOURCE_NAMES_H
+#define PITFALLS_SIM_HOST_SOURCE_NAMES_H
+
+#include "sim/ptx/module.h"
+
+/** The text of a line; empty if it cannot be read. */
+const char *source_text_at(ptx_position line) __attribute__((returns_nonnull));
+/** The variable that a line allocates or creates: `x` in `cudaMalloc(&x, n)`, in
+ *  `cudaStreamCreate(&x)` and in `x = (int *)malloc(n)`; or NULL. */
+const char *source_created_name(ptx_position line);
+/** The size of the elements of a pointer or array that is declared with a basic type, at or most
+ *  nearly above a line, else below it; or 0. */
+uint32_t source_element_size(ptx_position near, const char *name);
+
+#endif

@@ -1,0 +1,116 @@
+#include "sim/record/history.h"
+
+#include <string.h>
+
+/** About 35 MB, and enough for every access of a block of a tiled matrix product. */
+enum { CAPACITY = 1 << 16 };
+
+void history_begin(history *self, const launch *config)
+{
+    table_clear(&self->arrays);
+    self->arrays.record_size = sizeof(region);
+    self->intervals.record_size = sizeof(uint32_t);
+    self->config = config;
+    self->total = 0;
+    if (!self->deeds)
+        self->deeds = sparse_map(CAPACITY * sizeof(deed));
+}
+
+void history_clear(history *self)
+{
+    table_clear(&self->arrays);
+    table_clear(&self->intervals);
+    sparse_unmap(self->deeds, CAPACITY * sizeof(deed));
+    *self = (history){0};
+}
+
+static uint32_t *interval_of(history *self, const block_view *block)
+{
+    return table_record(&self->intervals, &block->seat, sizeof block->seat);
+}
+
+void history_add_block(history *self, const block_view *block)
+{
+    *interval_of(self, block) = 0;
+}
+
+/** One description for an array, whichever block's copy of it is meant. */
+static const region *description_of(history *self, const region *array)
+{
+    const uint64_t key[] = {array->address, array->kind, (uintptr_t)array->source.name};
+    region *copy = table_record(&self->arrays, key, sizeof key);
+    *copy = (region){.address = array->address,
+                     .size = array->size,
+                     .kind = array->kind,
+                     .source = array->source};
+    return copy;
+}
+
+static deed *add(history *self, const warp_event *by, const region *array, uint32_t size)
+{
+    deed *made = &self->deeds[self->total++ % CAPACITY];
+    *made = (deed){
+        .site = by->site,
+        .array = array ? description_of(self, array) : NULL,
+        .block = by->block->number,
+        .interval = *interval_of(self, by->block),
+        .warp = by->warp,
+        .lanes = by->lanes,
+        .size = size,
+    };
+    return made;
+}
+
+void history_add_access(history *self, const warp_access *access)
+{
+    deed *made = add(self, &access->by, access->region, access->size);
+    FOR_LANES_IN (lane, made->lanes) {
+        made->offsets[lane] = (int64_t)access->offsets[lane];
+        if (access->values && made->size <= sizeof *made->values)
+            memcpy(&made->values[lane], access->values + lane * made->size, made->size);
+        if (!access->values && is_never_written(access->region, access->offsets[lane], made->size))
+            made->unset |= lane_bit(lane);
+    }
+}
+
+void history_add_fault(history *self, const access_fault *fault)
+{
+    if (!fault->region || !fault->offsets)
+        return;
+    deed *made = add(self, &fault->by, fault->region, fault->size);
+    made->is_fault = true;
+    made->cause = fault->cause;
+    FOR_LANES_IN (lane, made->lanes)
+        made->offsets[lane] = (int64_t)fault->offsets[lane];
+}
+
+void history_add_barrier(history *self, const barrier_event *barrier)
+{
+    ++*interval_of(self, barrier->block);
+    add(self, &barrier->arrivals[0].by, NULL, 0);
+}
+
+const deed *history_next(const history *self, const deed *previous)
+{
+    const deed *end = &self->deeds[self->total % CAPACITY];
+    if (!previous)
+        return self->total == 0 ? NULL : self->total < CAPACITY ? self->deeds : end;
+    const deed *next = &self->deeds[(previous - self->deeds + 1) % CAPACITY];
+    return next == end ? NULL : next;
+}
+
+unsigned moment_thread(moment at)
+{
+    return at.deed->warp * WARP_SIZE + at.lane;
+}
+
+array_view deed_view(const history *self, const deed *access)
+{
+    return array_view_of(self->config, access->array, access->size);
+}
+
+int64_t moment_element(const history *self, moment at)
+{
+    array_view view = deed_view(self, at.deed);
+    return array_element(&view, at.deed->offsets[at.lane]);
+}

@@ -1,0 +1,19 @@
+/** @file
+ *  Puts what compilers and linkers say into the user's terms, and tells a program that is wrong
+ *  from one that uses what we do not support. */
+#ifndef PITFALLS_TOOLCHAIN_BUILD_ERRORS_H
+#define PITFALLS_TOOLCHAIN_BUILD_ERRORS_H
+
+#include "toolchain/toolchain.h"
+
+/** A new copy of a compiler's output, less the lines that are about our way of calling it. */
+char *build_errors_tidy(const char *said);
+/** New text that explains why `source` did not compile. Adds to `refusals` if that is the cause. */
+char *build_errors_of_compiler(const char *source, const char *said, finding_list *refusals);
+/** Likewise for a program that did not link. */
+char *build_errors_of_linker(const build_request *request, const char *said,
+                             finding_list *refusals);
+/** The first line of a tool's messages that names an error, or else the very first. */
+char *build_errors_first(const char *said);
+
+#endif

@@ -1,0 +1,13 @@
+/** @file
+ *  Object files to a program. Only the toolchain uses this. */
+#ifndef PITFALLS_TOOLCHAIN_LINKER_H
+#define PITFALLS_TOOLCHAIN_LINKER_H
+
+#include "toolchain/compile.h"
+
+/** The path of the program in the cache, which is linked if it is not there. If it cannot be,
+ *  NULL, and either `said` holds the linker's words or `why` is set. */
+char *link_program(const build_plan *plan, const unit *units, size_t count, char **said,
+                   failure *why);
+
+#endif

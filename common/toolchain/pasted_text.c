@@ -1,0 +1,106 @@
+#include "toolchain/pasted_text.h"
+
+#include "base/text.h"
+#include "os/string_list.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MOST_LINES = 8 };
+
+typedef struct impostor {
+    const char *utf8;
+    char windows_1252; // 0 if it has no such form.
+    const char *name;
+    const char *cure;
+} impostor;
+
+static const impostor impostors[] = {
+    {"\u201c", '\x93', "a curly quote (\u201c)", "type a straight \" in its place"},
+    {"\u201d", '\x94', "a curly quote (\u201d)", "type a straight \" in its place"},
+    {"\u201e", '\x84', "a curly quote (\u201e)", "type a straight \" in its place"},
+    {"\u2018", '\x91', "a curly quote (\u2018)", "type a straight ' in its place"},
+    {"\u2019", '\x92', "a curly quote (\u2019)", "type a straight ' in its place"},
+    {"\u00a0", '\xa0', "a no-break space (U+00A0)", "type an ordinary space in its place"},
+    {"\u202f", 0, "a narrow no-break space (U+202F)", "type an ordinary space in its place"},
+    {"\u3000", 0, "a wide space (U+3000)", "type an ordinary space in its place"},
+    {"\u200b", 0, "a zero-width space (U+200B)", "delete it"},
+    {"\u2013", '\x96', "a dash (\u2013)", "type - or -- in its place"},
+    {"\u2014", '\x97', "a dash (\u2014)", "type - or -- in its place"},
+    {"\u2212", 0, "a typeset minus sign (\u2212)", "type - in its place"},
+};
+
+static const impostor *impostor_at(const char *text, const char *at)
+{
+    // After another high byte, a high byte is most likely part of a UTF-8 character.
+    bool stands_alone = at == text || isascii(at[-1]) || at[-1] == *at;
+    for (size_t i = 0; !isascii(*at) && i < COUNT_OF(impostors); i++)
+        if (starts_with(at, impostors[i].utf8) ||
+            (stands_alone && *at == impostors[i].windows_1252))
+            return &impostors[i];
+    return NULL;
+}
+
+static const char *after(const char *from, const char *closer)
+{
+    const char *found = strstr(from, closer);
+    return found ? found + strlen(closer) : from + strlen(from);
+}
+
+static const char *after_raw_string(const char *quote)
+{
+    char closer[20];
+    snprintf(closer, sizeof closer, ")%.*s\"", (int)strcspn(quote + 1, "("), quote + 1);
+    return after(quote + 1, closer);
+}
+
+/** The end of the comment or literal that starts at `at`, or else the next byte. A literal that
+ *  is never closed does not count, for a curly quote may have been meant to close it. */
+static const char *after_token(const char *text, const char *at)
+{
+    if (starts_with(at, "//"))
+        return at + strcspn(at, "\n");
+    if (starts_with(at, "/*"))
+        return after(at + 2, "*/");
+    if (*at == '"' && at > text && at[-1] == 'R')
+        return after_raw_string(at);
+    if (*at == '"' || *at == '\'')
+        for (const char *end = at + 1; *end && *end != '\n'; end += 1 + (*end == '\\' && end[1]))
+            if (*end == *at)
+                return end + 1;
+    return at + 1;
+}
+
+static void list_impostors(string_list *errors, const char *path, const char *text)
+{
+    unsigned line = 1;
+    unsigned reported = 0;
+    size_t lines = 0;
+    for (const char *at = text; *at;) {
+        const impostor *found = impostor_at(text, at);
+        if (found && line != reported && lines++ < MOST_LINES)
+            strings_format(errors, "%s:%u: error: %s is not C; %s\n", path, line, found->name,
+                           found->cure);
+        reported = found ? line : reported;
+        for (const char *next = after_token(text, at); at < next; at++)
+            line += *at == '\n';
+    }
+    if (lines > MOST_LINES)
+        strings_format(errors, "The same is wrong on %zu more line%s.\n", lines - MOST_LINES,
+                       plural(lines - MOST_LINES));
+    if (lines)
+        STRINGS_ADD(errors,
+                    "Web pages and word processors put such characters into pasted code.\n");
+}
+
+char *pasted_text_errors(const char *path, const char *text, size_t size)
+{
+    if (memchr(text, '\0', size))
+        return text_format("%s:1: error: this is UTF-16 or no text at all; save it as UTF-8\n",
+                           path);
+    string_list errors = {0};
+    list_impostors(&errors, path, text);
+    char *joined = errors.count ? strings_join(&errors, "") : NULL;
+    strings_clear(&errors);
+    return joined;
+}
