@@ -7,7 +7,7 @@
 
 enum { CHUNK_SIZE = 64 << 10, ALIGNMENT = 8 };
 
-void *arena_allocate(ptx_arena *self, size_t size)
+void *arena_allocate(arena *self, size_t size)
 {
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size > CHUNK_SIZE / 4)
@@ -22,23 +22,23 @@ void *arena_allocate(ptx_arena *self, size_t size)
     return start;
 }
 
-void *arena_copy(ptx_arena *self, const void *bytes, size_t size)
+void *arena_copy(arena *self, const void *bytes, size_t size)
 {
     void *copy = arena_allocate(self, size + 1);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
-void *arena_adopt(ptx_arena *self, void *block)
+void *arena_adopt(arena *self, void *block)
 {
     if (block)
         APPEND(self->blocks, self->block_count, block);
     return block;
 }
 
-void arena_clear(ptx_arena *self)
+void arena_clear(arena *self)
 {
     for (size_t i = 0; i < self->block_count; i++)
         free(self->blocks[i]);
     free(self->blocks);
-    *self = (ptx_arena){0};
+    *self = (arena){0};
 }

@@ -6,20 +6,20 @@
 #include <stddef.h>
 
 /** An arena; zeroed, it is empty. */
-typedef struct ptx_arena {
+typedef struct arena {
     void **blocks;      /**< Everything to free. */
     size_t block_count; /**< Entries in `blocks`. */
     char *next;         /**< The unused part of the newest chunk. */
     size_t left;        /**< Its size. */
-} ptx_arena;
+} arena;
 
 /** Zeroed memory, aligned to 8 bytes. */
-void *arena_allocate(ptx_arena *self, size_t size) __attribute__((returns_nonnull));
+void *arena_allocate(arena *self, size_t size) __attribute__((returns_nonnull));
 /** A copy of `size` bytes with a zero byte after them, so that text becomes a string. */
-void *arena_copy(ptx_arena *self, const void *bytes, size_t size) __attribute__((returns_nonnull));
+void *arena_copy(arena *self, const void *bytes, size_t size) __attribute__((returns_nonnull));
 /** Takes over a block from `malloc`, or NULL, and returns it. */
-void *arena_adopt(ptx_arena *self, void *block);
+void *arena_adopt(arena *self, void *block);
 /** Frees everything in the arena. */
-void arena_clear(ptx_arena *self);
+void arena_clear(arena *self);
 
 #endif

@@ -24,7 +24,7 @@ static uint64_t hash_of(const unsigned char *key, size_t length)
 }
 
 /** The slot that holds the key, or the empty one where it belongs. */
-static table_entry **slot_of(const ptx_table *self, const void *key, size_t length, uint64_t hash)
+static table_entry **slot_of(const hash_table *self, const void *key, size_t length, uint64_t hash)
 {
     for (size_t i = hash;; i++) {
         table_entry **slot = &self->slots[i & (self->capacity - 1)];
@@ -34,7 +34,7 @@ static table_entry **slot_of(const ptx_table *self, const void *key, size_t leng
     }
 }
 
-static void enlarge(ptx_table *self)
+static void enlarge(hash_table *self)
 {
     table_entry **old = self->slots;
     size_t old_capacity = self->capacity;
@@ -48,7 +48,7 @@ static void enlarge(ptx_table *self)
     free(old);
 }
 
-void *table_record(ptx_table *self, const void *key, size_t length)
+void *table_record(hash_table *self, const void *key, size_t length)
 {
     if (2 * self->count >= self->capacity)
         enlarge(self);
@@ -64,15 +64,15 @@ void *table_record(ptx_table *self, const void *key, size_t length)
     return (*slot)->record;
 }
 
-void *table_find(const ptx_table *self, const void *key, size_t length)
+void *table_find(const hash_table *self, const void *key, size_t length)
 {
     table_entry *entry = self->count ? *slot_of(self, key, length, hash_of(key, length)) : NULL;
     return entry ? entry->record : NULL;
 }
 
-void table_clear(ptx_table *self)
+void table_clear(hash_table *self)
 {
     free(self->slots);
     arena_clear(&self->arena);
-    *self = (ptx_table){.record_size = self->record_size};
+    *self = (hash_table){.record_size = self->record_size};
 }

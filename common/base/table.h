@@ -6,20 +6,20 @@
 #include "base/arena.h"
 
 /** A table; set `record_size` and zero the rest. */
-typedef struct ptx_table {
+typedef struct hash_table {
     size_t record_size;         /**< Bytes in each record. */
     struct table_entry **slots; /**< Open addressing. */
     size_t capacity;            /**< Entries in `slots`: 0 or a power of two. */
     size_t count;               /**< Slots in use. */
-    ptx_arena arena;            /**< Owns the keys and records. */
-} ptx_table;
+    arena arena;                /**< Owns the keys and records. */
+} hash_table;
 
 /** The key's record, which is made, zeroed, on first use. */
-void *table_record(ptx_table *self, const void *key, size_t length)
+void *table_record(hash_table *self, const void *key, size_t length)
     __attribute__((returns_nonnull));
 /** The key's record, or NULL if it has none. */
-void *table_find(const ptx_table *self, const void *key, size_t length);
+void *table_find(const hash_table *self, const void *key, size_t length);
 /** Frees every record. */
-void table_clear(ptx_table *self);
+void table_clear(hash_table *self);
 
 #endif

@@ -11,7 +11,7 @@ typedef enum owner { OWNER_UNKNOWN, OWNER_USER, OWNER_LIBRARY } owner;
 struct library_files {
     char **folders;
     size_t folder_count;
-    ptx_table owners;
+    hash_table owners;
 };
 
 /** A path that is not there, as in a sandbox, is taken as it is written. */

@@ -41,7 +41,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t handle)
     event *point = event_find(gpu, handle);
     if (!point)
         return cudaErrorInvalidResourceHandle;
-    moment_clear(&point->reached);
+    vector_clock_clear(&point->reached);
     point->is_destroyed = true;
     return cudaSuccess;
 }
@@ -54,8 +54,8 @@ cudaError_t cudaEventRecord(cudaEvent_t handle, cudaStream_t stream_handle)
     if (!queue)
         return cudaErrorInvalidResourceHandle;
     stream_catch_up(gpu, queue);
-    moment_clear(&point->reached);
-    moment_join(&point->reached, stream_mark(queue));
+    vector_clock_clear(&point->reached);
+    vector_clock_join(&point->reached, stream_mark(queue));
     point->is_recorded = true;
     point->was_polled = false;
     return cudaSuccess;
@@ -76,7 +76,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle, 
     stream *queue = point ? stream_find(gpu, stream_handle) : NULL;
     if (!queue)
         return cudaErrorInvalidResourceHandle;
-    moment_join(&queue->end, &point->reached);
+    vector_clock_join(&queue->end, &point->reached);
     return cudaSuccess;
 }
 
@@ -111,8 +111,9 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
     if ((first->flags | second->flags) & cudaEventDisableTiming)
         return call_fails(gpu, cudaErrorInvalidResourceHandle, "other",
                           "one of its events was created with cudaEventDisableTiming");
-    const moment *host = &gpu->schedule->host;
-    if (!moment_follows(host, &first->reached) || !moment_follows(host, &second->reached))
+    const vector_clock *host = &gpu->schedule->host;
+    if (!vector_clock_follows(host, &first->reached) ||
+        !vector_clock_follows(host, &second->reached))
         return cudaErrorNotReady;
     *ms = (float)(second->reached.ms - first->reached.ms);
     return cudaSuccess;

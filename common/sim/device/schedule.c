@@ -22,8 +22,8 @@ static size_t take_slot(schedule *self, stream *taker)
 {
     for (size_t slot = 0; slot < self->slot_count; slot++) {
         stream *holder = self->slots[slot];
-        if (holder->is_destroyed && moment_follows(&self->host, &holder->end)) {
-            moment_clear(&holder->end);
+        if (holder->is_destroyed && vector_clock_follows(&self->host, &holder->end)) {
+            vector_clock_clear(&holder->end);
             self->slots[slot] = taker;
             return slot;
         }
@@ -108,7 +108,7 @@ stream *stream_find(device *gpu, cudaStream_t handle)
     return self->streams[is_default(handle) ? 0 : (uintptr_t)handle - FIRST_HANDLE];
 }
 
-const moment *stream_mark(stream *self)
+const vector_clock *stream_mark(stream *self)
 {
     self->is_marked = true;
     return &self->end;
@@ -117,16 +117,16 @@ const moment *stream_mark(stream *self)
 void stream_catch_up(device *gpu, stream *self)
 {
     schedule *all = gpu->schedule;
-    moment_join(&self->end, &all->host);
+    vector_clock_join(&self->end, &all->host);
     if (self->flags & cudaStreamNonBlocking)
         return;
     if (self != all->streams[0]) {
-        moment_join(&self->end, stream_mark(all->streams[0]));
+        vector_clock_join(&self->end, stream_mark(all->streams[0]));
         return;
     }
     for (size_t slot = 1; slot < all->slot_count; slot++)
         if (!(all->slots[slot]->flags & cudaStreamNonBlocking))
-            moment_join(&self->end, stream_mark(all->slots[slot]));
+            vector_clock_join(&self->end, stream_mark(all->slots[slot]));
 }
 
 stream_work stream_begin_work(device *gpu, stream *self, ptx_position line)
@@ -134,27 +134,27 @@ stream_work stream_begin_work(device *gpu, stream *self, ptx_position line)
     gpu->schedule->host.ms += CALL_MS;
     stream_catch_up(gpu, self);
     if (self->is_marked)
-        moment_advance(&self->end, self->slot);
+        vector_clock_advance(&self->end, self->slot);
     gpu->counts.streams_used += !self->is_counted;
     self->has_worked = self->is_counted = true;
     self->is_marked = self->was_polled = false;
     return (stream_work){.slot = self->slot,
-                         .tick = moment_tick(&self->end, self->slot),
+                         .tick = vector_clock_tick(&self->end, self->slot),
                          .stream = self->name,
                          .name = gpu->call,
                          .queued_at = line};
 }
 
-const moment *stream_finish(device *gpu, stream *self)
+const vector_clock *stream_finish(device *gpu, stream *self)
 {
     if (self == gpu->schedule->streams[0])
         stream_catch_up(gpu, self);
     return stream_mark(self);
 }
 
-cudaError_t host_wait(device *gpu, const moment *until)
+cudaError_t host_wait(device *gpu, const vector_clock *until)
 {
-    moment_join(&gpu->schedule->host, until);
+    vector_clock_join(&gpu->schedule->host, until);
     gpu->counts.host_waits++;
     stream_checker_retire(gpu->pending, &gpu->schedule->host);
     device_flush_output(gpu);
@@ -166,15 +166,15 @@ cudaError_t host_wait_for_all(device *gpu)
 {
     schedule *self = gpu->schedule;
     for (size_t slot = 1; slot < self->slot_count; slot++)
-        moment_join(&self->host, stream_mark(self->slots[slot]));
+        vector_clock_join(&self->host, stream_mark(self->slots[slot]));
     return host_wait(gpu, stream_mark(self->streams[0]));
 }
 
-cudaError_t host_poll(device *gpu, const moment *until, bool *was_polled)
+cudaError_t host_poll(device *gpu, const vector_clock *until, bool *was_polled)
 {
-    moment *host = &gpu->schedule->host;
+    vector_clock *host = &gpu->schedule->host;
     host->ms += CALL_MS;
-    if (moment_follows(host, until))
+    if (vector_clock_follows(host, until))
         return cudaSuccess;
     if (*was_polled)
         return host_wait(gpu, until);
@@ -186,7 +186,7 @@ bool host_has_waited(const device *gpu)
 {
     const schedule *self = gpu->schedule;
     for (size_t slot = 0; slot < self->slot_count; slot++)
-        if (!moment_follows(&self->host, &self->slots[slot]->end))
+        if (!vector_clock_follows(&self->host, &self->slots[slot]->end))
             return false;
     return true;
 }

@@ -10,7 +10,7 @@
 typedef struct stream {
     const char *name;  /**< "the default stream", "stream `upload`". */
     size_t slot;       /**< Its place in a moment. */
-    moment end;        /**< When all its work is over. */
+    vector_clock end;  /**< When all its work is over. */
     unsigned flags;    /**< `cudaStreamNonBlocking`, or 0. */
     int priority;      /**< Kept for the program. */
     bool is_destroyed; /**< Its work may still be pending. */
@@ -22,25 +22,25 @@ typedef struct stream {
 
 /** A point in a stream. */
 typedef struct event {
-    moment reached;    /**< When the work before it is over. */
-    unsigned flags;    /**< As created. */
-    bool is_recorded;  /**< At least once. */
-    bool is_destroyed; /**< Its handle is stale. */
-    bool was_polled;   /**< A query has found it unfinished. */
+    vector_clock reached; /**< When the work before it is over. */
+    unsigned flags;       /**< As created. */
+    bool is_recorded;     /**< At least once. */
+    bool is_destroyed;    /**< Its handle is stale. */
+    bool was_polled;      /**< A query has found it unfinished. */
 } event;
 
 /** All the streams and events. A handle is an index, so a stale one is recognised. */
 typedef struct schedule {
-    moment host;              /**< What the host has waited for, and its clock. */
-    const moment *host_view;  /**< `host`, or a stream's end while its host function runs. */
-    stream **streams;         /**< Every one there has been; the first is the legacy stream. */
-    size_t stream_count;      /**< Entries in `streams`. */
-    stream **slots;           /**< The stream that now has each slot. */
-    size_t slot_count;        /**< Entries in `slots`. */
-    event *events;            /**< Every one there has been. */
-    size_t event_count;       /**< Entries in `events`. */
-    bool expects_nonblocking; /**< A stream may come that the legacy stream does not order. */
-    ptx_position last_launch; /**< The line of the latest kernel. */
+    vector_clock host;             /**< What the host has waited for, and its clock. */
+    const vector_clock *host_view; /**< `host`, or a stream's end while its host function runs. */
+    stream **streams;              /**< Every one there has been; the first is the legacy stream. */
+    size_t stream_count;           /**< Entries in `streams`. */
+    stream **slots;                /**< The stream that now has each slot. */
+    size_t slot_count;             /**< Entries in `slots`. */
+    event *events;                 /**< Every one there has been. */
+    size_t event_count;            /**< Entries in `events`. */
+    bool expects_nonblocking;      /**< A stream may come that the legacy stream does not order. */
+    ptx_position last_launch;      /**< The line of the latest kernel. */
 } schedule;
 
 /** A schedule with the legacy stream alone. */
@@ -60,17 +60,17 @@ void stream_catch_up(device *gpu, stream *self);
 /** Queues the current call's work, which comes after `self->end`. */
 stream_work stream_begin_work(device *gpu, stream *self, ptx_position line);
 /** When a stream's work so far is over, for something that is to come after it. */
-const moment *stream_mark(stream *self);
+const vector_clock *stream_mark(stream *self);
 /** When a wait for the stream is over: one for the legacy stream includes the blocking streams. */
-const moment *stream_finish(device *gpu, stream *self);
+const vector_clock *stream_finish(device *gpu, stream *self);
 
 /** Makes the host wait for a moment. Returns the sticky error of a kernel that has failed. */
-cudaError_t host_wait(device *gpu, const moment *until);
+cudaError_t host_wait(device *gpu, const vector_clock *until);
 /** Makes the host wait for every stream likewise. */
 cudaError_t host_wait_for_all(device *gpu);
 /** Asks whether a moment has come. The answer is no the first time, unless the host has waited,
  *  so that a program which ignores the answer is caught. A yes counts as a wait. */
-cudaError_t host_poll(device *gpu, const moment *until, bool *was_polled);
+cudaError_t host_poll(device *gpu, const vector_clock *until, bool *was_polled);
 /** Whether the host has waited for all the work that it queued. */
 bool host_has_waited(const device *gpu);
 

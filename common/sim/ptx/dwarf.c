@@ -67,7 +67,7 @@ typedef struct unit {
     const ptx_sections *sections;
     uint64_t start;
     uint64_t version;
-    ptx_table abbreviations;
+    hash_table abbreviations;
     dwarf_cursor entries;
 } unit;
 
@@ -113,7 +113,7 @@ static dwarf_cursor cursor_at(const ptx_bytes *section, uint64_t offset)
     return cursor;
 }
 
-static void read_abbreviations(ptx_table *table, dwarf_cursor from)
+static void read_abbreviations(hash_table *table, dwarf_cursor from)
 {
     for (uint64_t code = dwarf_take_leb(&from); code; code = dwarf_take_leb(&from)) {
         abbreviation *read = table_record(table, &code, sizeof code);

@@ -27,7 +27,7 @@ typedef struct namer {
     dwarf_tree tree;
     ptx_function *function; // The one whose registers the names now mean, or NULL.
     const open_call *call;
-    ptx_arena calls;
+    arena calls;
 } namer;
 
 /** A variable of the source. */

@@ -14,7 +14,7 @@ typedef struct place {
     uint32_t file, line, column;
 } place;
 
-ptx_lines lines_start(ptx_arena *module_arena)
+ptx_lines lines_start(arena *module_arena)
 {
     return (ptx_lines){
         .module_arena = module_arena,

@@ -9,16 +9,16 @@
 
 /** The positions of a module. */
 typedef struct ptx_lines {
-    ptx_arena *module_arena; /**< Owns positions and file names. */
-    ptx_table files;         /**< File names by number. */
-    ptx_table places;        /**< This function's latest position at each file, line and column. */
+    arena *module_arena; /**< Owns positions and file names. */
+    hash_table files;    /**< File names by number. */
+    hash_table places;   /**< This function's latest position at each file, line and column. */
     struct numbered_position *newest; /**< Every position, linked. */
     const ptx_position *current;      /**< Of the next instruction, or NULL. */
     bool has_inlining;                /**< Some `.loc` had an `inlined_at`. */
 } ptx_lines;
 
 /** No positions yet. */
-ptx_lines lines_start(ptx_arena *module_arena);
+ptx_lines lines_start(arena *module_arena);
 /** Frees what the module does not own. */
 void lines_clear(ptx_lines *self);
 /** Forgets the positions of the function before. */

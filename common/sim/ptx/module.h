@@ -178,7 +178,7 @@ typedef struct ptx_module {
     size_t variable_count;   /**< Entries in `variables`. */
     ptx_function *functions; /**< Definitions only. */
     size_t function_count;   /**< Entries in `functions`. */
-    struct ptx_arena *arena; /**< Owns everything above. */
+    struct arena *arena;     /**< Owns everything above. */
 } ptx_module;
 
 /** Parses `length` bytes. On failure returns NULL and a message in `*error`, for the caller to

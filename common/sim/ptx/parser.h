@@ -29,7 +29,7 @@ typedef struct ptx_parser {
     ptx_scope scope;        /**< Names. */
     ptx_lines lines;        /**< Source positions. */
     ptx_sections sections;  /**< Debugging data. */
-    ptx_table mnemonics;    /**< Instructions without operands, by spelling. */
+    hash_table mnemonics;   /**< Instructions without operands, by spelling. */
     uint64_t initial_bytes; /**< In all initialisers so far. */
 } ptx_parser;
 

@@ -48,8 +48,8 @@ typedef struct ptx_name {
 
 /** The names of a module, and the blocks that are open. */
 typedef struct ptx_scope {
-    ptx_table names;              /**< Of ptx_name. */
-    ptx_arena *module_arena;      /**< Owns the names' texts. */
+    hash_table names;             /**< Of ptx_name. */
+    arena *module_arena;          /**< Owns the names' texts. */
     ptx_binding *latest;          /**< The newest declaration in an open block. */
     unsigned depth;               /**< Open blocks. */
     struct label_use *label_uses; /**< Every use of a label in this function, newest first. */

@@ -147,7 +147,7 @@ picture picture_of_finding(const history *past, const finding *item)
 /** The first read of a value that another thread stored before a barrier. */
 static picture picture_of_exchange(const history *past, const deed *within)
 {
-    ptx_table stores = {.record_size = sizeof(moment)};
+    hash_table stores = {.record_size = sizeof(moment)};
     picture made = {0};
     FOR_DEEDS (each, past) {
         bool is_relevant =

@@ -33,8 +33,8 @@ typedef struct history {
     const launch *config; /**< The launch. */
     deed *deeds;          /**< A ring. */
     uint64_t total;       /**< Deeds so far; the ring holds only the latest. */
-    ptx_table arrays;     /**< Copies of regions' descriptions, which outlast a block. */
-    ptx_table intervals;  /**< For each seat, the barriers that its block has passed. */
+    hash_table arrays;    /**< Copies of regions' descriptions, which outlast a block. */
+    hash_table intervals; /**< For each seat, the barriers that its block has passed. */
 } history;
 
 /** Visits the deeds that a history still holds, oldest first. */

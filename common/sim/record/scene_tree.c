@@ -31,7 +31,7 @@ typedef struct reduction {
     edge *edges;
     size_t edge_count;
     thread_state *threads;
-    ptx_table slots;
+    hash_table slots;
     uint32_t interval;
     unsigned first_step; // Of that interval.
     const site *adding;  // The first store of a sum.

@@ -38,7 +38,7 @@ static touch touch_of(const history *past, moment at, scene_marks marks)
 }
 
 /** Counts how often the thread has come to this instruction between these barriers. */
-static unsigned count_pass(ptx_table *passes, moment at)
+static unsigned count_pass(hash_table *passes, moment at)
 {
     const uint32_t key[] = {at.deed->site->id, at.deed->interval, moment_thread(at)};
     unsigned *count = table_record(passes, key, sizeof key);
@@ -72,7 +72,7 @@ static void gather(side *self, const history *past, moment focus, scene_marks ma
         .focus = touch_of(past, focus, marks),
     };
     unsigned focus_pass = pass_of(past, focus);
-    ptx_table passes = {.record_size = sizeof(unsigned)};
+    hash_table passes = {.record_size = sizeof(unsigned)};
     FOR_DEEDS (each, past) {
         FOR_LANES_IN (lane, is_same_line(each, focus.deed) ? each->lanes : 0) {
             touch made = touch_of(past, (moment){each, lane}, marks);
@@ -184,7 +184,7 @@ static void mark_contested(wiring_side *drawn)
         const touch *first;
         bool is_contested;
     } contest;
-    ptx_table elements = {.record_size = sizeof(contest)};
+    hash_table elements = {.record_size = sizeof(contest)};
     const touch *end = drawn->touches + drawn->touch_count;
     for (const touch *each = drawn->touches; each < end; each++) {
         contest *known = table_record(&elements, &each->element, sizeof each->element);

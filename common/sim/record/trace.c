@@ -25,8 +25,8 @@ typedef struct tracer {
     observer base;
     json_t *options;
     trace_file file;
-    ptx_table seats;
-    ptx_table types;          // For each shared array's address, the type that it was last used as.
+    hash_table seats;
+    hash_table types;         // For each shared array's address, the type that it was last used as.
     ptx_position quoted;      // The line that the next row would stand under.
     phrase before[WARP_SIZE]; // What an atomic found.
 } tracer;

@@ -19,7 +19,7 @@ typedef struct stream_observer {
     observer base;
     stream_checker *checker;
     stream_work work;
-    const moment *now;
+    const vector_clock *now;
     bool watches_device;
     marks *lines;
     size_t line_count;
@@ -125,7 +125,7 @@ static void destroy(observer *base)
     free(base);
 }
 
-observer *stream_observer_create(stream_checker *checker, stream_work work, const moment *now,
+observer *stream_observer_create(stream_checker *checker, stream_work work, const vector_clock *now,
                                  bool watches_device)
 {
     stream_observer *self = allocate(1, sizeof *self);

@@ -4,24 +4,24 @@
 
 #include <stdlib.h>
 
-static void extend(moment *self, size_t count)
+static void extend(vector_clock *self, size_t count)
 {
     while (self->count < count)
         APPEND(self->ticks, self->count, 0);
 }
 
-uint64_t moment_tick(const moment *self, size_t slot)
+uint64_t vector_clock_tick(const vector_clock *self, size_t slot)
 {
     return slot < self->count ? self->ticks[slot] : 0;
 }
 
-void moment_advance(moment *self, size_t slot)
+void vector_clock_advance(vector_clock *self, size_t slot)
 {
     extend(self, slot + 1);
     self->ticks[slot]++;
 }
 
-void moment_join(moment *self, const moment *other)
+void vector_clock_join(vector_clock *self, const vector_clock *other)
 {
     extend(self, other->count);
     for (size_t slot = 0; slot < other->count; slot++)
@@ -31,16 +31,16 @@ void moment_join(moment *self, const moment *other)
         self->ms = other->ms;
 }
 
-bool moment_follows(const moment *self, const moment *other)
+bool vector_clock_follows(const vector_clock *self, const vector_clock *other)
 {
     for (size_t slot = 0; slot < other->count; slot++)
-        if (moment_tick(self, slot) < other->ticks[slot])
+        if (vector_clock_tick(self, slot) < other->ticks[slot])
             return false;
     return true;
 }
 
-void moment_clear(moment *self)
+void vector_clock_clear(vector_clock *self)
 {
     free(self->ticks);
-    *self = (moment){0};
+    *self = (vector_clock){0};
 }

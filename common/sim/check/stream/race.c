@@ -17,7 +17,7 @@ typedef struct pending {
     region *region;
     footprint *items;
     size_t count;
-    moment all_over; /**< Work that comes after this can race with none of them. */
+    vector_clock all_over; /**< Work that comes after this can race with none of them. */
 } pending;
 
 struct stream_checker {
@@ -61,7 +61,7 @@ static void release_pending(region_note *note)
         }
     }
     self->region->notes[REGION_NOTE_STREAMS] = NULL;
-    moment_clear(&self->all_over);
+    vector_clock_clear(&self->all_over);
     free(self->items);
     free(self);
 }
@@ -71,9 +71,9 @@ static pending *pending_on(const region *array)
     return (pending *)array->notes[REGION_NOTE_STREAMS];
 }
 
-static bool is_over(const stream_work *work, const moment *now)
+static bool is_over(const stream_work *work, const vector_clock *now)
 {
-    return work->tick <= moment_tick(now, work->slot);
+    return work->tick <= vector_clock_tick(now, work->slot);
 }
 
 static const char *verb(const footprint *item)
@@ -140,10 +140,11 @@ static bool can_conflict(const footprint *a, const footprint *b)
 }
 
 /** The latest unordered footprint that conflicts. Earlier ones are often the same mistake. */
-static const footprint *find_conflict(const footprint *touched, const moment *now, uint64_t *offset)
+static const footprint *find_conflict(const footprint *touched, const vector_clock *now,
+                                      uint64_t *offset)
 {
     const pending *known = pending_on(touched->region);
-    if (!known || moment_follows(now, &known->all_over))
+    if (!known || vector_clock_follows(now, &known->all_over))
         return NULL;
     for (size_t i = known->count; i-- > 0;) {
         const footprint *item = &known->items[i];
@@ -154,7 +155,7 @@ static const footprint *find_conflict(const footprint *touched, const moment *no
     return NULL;
 }
 
-void stream_checker_check(stream_checker *self, const footprint *touched, const moment *now)
+void stream_checker_check(stream_checker *self, const footprint *touched, const vector_clock *now)
 {
     uint64_t offset = 0;
     const footprint *other = find_conflict(touched, now, &offset);
@@ -163,7 +164,7 @@ void stream_checker_check(stream_checker *self, const footprint *touched, const 
 }
 
 const stream_work *stream_checker_host(stream_checker *self, const footprint *touched,
-                                       const moment *now)
+                                       const vector_clock *now)
 {
     uint64_t offset = 0;
     const footprint *other = find_conflict(touched, now, &offset);
@@ -183,7 +184,7 @@ static bool is_repeat(const footprint *a, const footprint *b)
 }
 
 /** Whether whatever would race with `earlier` also races with `later`. */
-static bool is_superseded(const footprint *earlier, const footprint *later, const moment *now)
+static bool is_superseded(const footprint *earlier, const footprint *later, const vector_clock *now)
 {
     return earlier->traits == later->traits && is_over(&earlier->work, now) &&
            spans_cover(&later->bytes, &earlier->bytes);
@@ -198,7 +199,7 @@ static pending *start_pending(stream_checker *self, region *array)
     return made;
 }
 
-void stream_checker_add(stream_checker *self, footprint touched, const moment *now)
+void stream_checker_add(stream_checker *self, footprint touched, const vector_clock *now)
 {
     stream_checker_check(self, &touched, now);
     set_guard(self, &touched, true);
@@ -222,10 +223,10 @@ void stream_checker_add(stream_checker *self, footprint touched, const moment *n
     }
     known->count = kept;
     APPEND(known->items, known->count, touched);
-    moment_join(&known->all_over, now);
+    vector_clock_join(&known->all_over, now);
 }
 
-static void retire_region(pending *known, const moment *host)
+static void retire_region(pending *known, const vector_clock *host)
 {
     span lifted = {UINT64_MAX, 0};
     size_t kept = 0;
@@ -253,7 +254,7 @@ static void retire_region(pending *known, const moment *host)
         release_pending(&known->note);
 }
 
-void stream_checker_retire(stream_checker *self, const moment *host)
+void stream_checker_retire(stream_checker *self, const vector_clock *host)
 {
     for (size_t i = self->busy_count; i-- > 0;)
         retire_region(self->busy[i], host);

@@ -48,21 +48,21 @@ stream_checker *stream_checker_create(reporter *findings, stream_guard *guard);
 void stream_checker_destroy(stream_checker *self);
 
 /** Reports the earlier work that races with `touched`, which comes after `now`. */
-void stream_checker_check(stream_checker *self, const footprint *touched, const moment *now);
+void stream_checker_check(stream_checker *self, const footprint *touched, const vector_clock *now);
 /** stream_checker_check(), and keeps the footprint, whose bytes the checker then owns. */
-void stream_checker_add(stream_checker *self, footprint touched, const moment *now);
+void stream_checker_add(stream_checker *self, footprint touched, const vector_clock *now);
 /** Checks an access by host code that comes after `now`. Reading a kernel's volatile flag is no
  *  race: the result is then the kernel, which the host has seen to have run, and else NULL. */
 const stream_work *stream_checker_host(stream_checker *self, const footprint *touched,
-                                       const moment *now);
+                                       const vector_clock *now);
 /** Forgets the work that is over at `host`. */
-void stream_checker_retire(stream_checker *self, const moment *host);
+void stream_checker_retire(stream_checker *self, const vector_clock *host);
 /** Lifts or restores the guards on registered memory, whose only mapping the simulator shares. */
 void stream_checker_guard_registered(stream_checker *self, bool is_on);
 
 /** An observer of one launch that adds its footprints when it ends. It watches device memory only
  *  if `watches_device`, and host-visible memory always. `now` must outlive it. */
-observer *stream_observer_create(stream_checker *checker, stream_work work, const moment *now,
+observer *stream_observer_create(stream_checker *checker, stream_work work, const vector_clock *now,
                                  bool watches_device);
 
 #endif
