@@ -9,13 +9,17 @@ LINTED = $(sort $(shell find $(wildcard $(FILES)) -path 'tests/cases/*' -prune -
 lint_flags = $(SOURCE_FLAGS) -Itests -Icommon/lesson -Ichapters/$(notdir $(<D)) \
     -Itests/fixture/chapters/$(notdir $(<D))
 
-.PHONY: lint lint-format lint-tidy lint-warnings format
-lint: lint-format lint-tidy lint-warnings ## check format, clang-tidy and warnings [FILES=...]
+.PHONY: lint lint-format lint-layers lint-tidy lint-warnings format
+lint: lint-format lint-layers lint-tidy lint-warnings ## check format, layers, clang-tidy and warnings [FILES=...]
 
 format: ## rewrite sources in the project's format [FILES=...]
 	$(Q)clang-format -i $(LINTED)
 lint-format:
 	$(Q)clang-format --dry-run --Werror $(LINTED)
+
+# The lesson's helpers call whichever runtime a program is linked with, so only their includes count.
+lint-layers: $(filter-out $(call objects,common/lesson),$(call objects,common))
+	$(Q)sh common/make/layers.sh common $^
 
 ifneq ($(filter lint%,$(MAKECMDGOALS)),)
 lint-tidy: $(addprefix tidy/,$(filter %.c,$(LINTED)))
