@@ -1,13 +1,14 @@
 # The command, the simulator's library and the test programs. Every .c file in a folder is built.
 
 WARNINGS := -Wall -Wextra -Wconversion
-SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Icommon $(TOOLCHAIN_INCLUDES) $(CPPFLAGS)
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Icommon $(TOOLCHAIN_INCLUDES) $(GLIB_INCLUDES) \
+    $(CPPFLAGS)
 SIM_FLAGS := -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing
 # Unpacked libraries lie at the same place beside the program in build/ and once installed.
 # The old kind of run path also serves those libraries' own dependencies.
 LINK_FLAGS = -pthread -L$(PRIVATE)/deps/lib -Wl,-rpath-link,$(PRIVATE)/deps/lib $(LDFLAGS) \
     -Wl,--as-needed,--disable-new-dtags,-rpath,'$$ORIGIN/../lib/pitfalls/deps/lib'
-LIBRARIES := -lzip -ljansson -lbacktrace -ldl -lm
+LIBRARIES := -lzip -larchive -lcmark-gfm-extensions -lcmark-gfm -lglib-2.0 -lzstd -ljansson -lbacktrace -ldl -lm
 
 PITFALLS := $(BUILD)/bin/pitfalls
 SIM_LIBRARY := $(BUILD)/lib/libpitfalls-sim.a
@@ -70,7 +71,8 @@ $(BUILD)/tests/prove: $(call members,prove,tests/prove) $(WORKBOOK_LIBRARY)
 	$(call link)
 $(BUILD)/tests/cli: $(call members,cli,tests/cli) $(WORKBOOK_LIBRARY)
 	$(call link,-lcriterion)
-$(BUILD)/tests/unit: $(call members,unit,tests/unit) $(WORKBOOK_LIBRARY) $(SIM_PARTS)
+$(BUILD)/tests/unit: $(call members,unit,tests/unit) $(BUILD)/obj/common/cli/health.o \
+        $(WORKBOOK_LIBRARY) $(SIM_PARTS)
 	$(call link,-lcriterion)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

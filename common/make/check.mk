@@ -58,7 +58,7 @@ quotes/%: $(PROVE) all
 # AREA builds only the tests of that folder, which is quicker than the whole program.
 UNIT := $(BUILD)/tests/unit$(if $(AREA),-$(AREA))
 $(BUILD)/tests/unit-$(AREA): $(call objects,$(or $(wildcard tests/unit/$(AREA)* tests/unit/*/$(AREA)*),tests/unit)) \
-        $(WORKBOOK_LIBRARY) $(SIM_PARTS)
+        $(BUILD)/obj/common/cli/health.o $(WORKBOOK_LIBRARY) $(SIM_PARTS)
 	$(call link,-lcriterion)
 
 CRITERION_OPTIONS = --jobs 1 $(if $(FILTER),--filter $(call quote,$(FILTER)))

@@ -110,16 +110,28 @@ find_cuda_folders() {
 
 # ---- libraries
 
+# Each library: its package, its header and its name for the linker.
+LIBRARIES="libcriterion-dev criterion/criterion.h criterion
+libjansson-dev jansson.h jansson
+libglib2.0-dev glib.h glib-2.0
+libcmark-gfm-dev cmark-gfm.h cmark-gfm
+libcmark-gfm-extensions-dev cmark-gfm-core-extensions.h cmark-gfm-extensions
+libarchive-dev archive.h archive
+libzstd-dev zstd.h zstd"
+
+# An installed GLib keeps its headers in folders of its own. Unpacked ones lie with the rest.
+glib_includes=$(pkg-config --cflags-only-I glib-2.0 2>/dev/null | sed 's/-I/-isystem /g')
+
 has_library() { # HEADER NAME
     printf '#include <%s>\nint main(void) { return 0; }\n' "$1" |
-        "$cc" -x c - -isystem "$deps/include" -L"$deps/lib" -Wl,--no-as-needed "-l$2" \
-            -Wl,-rpath-link,"$deps/lib" -o "$scratch/probe" 2>"$scratch/errors"
+        "$cc" -x c - -isystem "$deps/include" $glib_includes -L"$deps/lib" -Wl,--no-as-needed \
+            "-l$2" -Wl,-rpath-link,"$deps/lib" -o "$scratch/probe" 2>"$scratch/errors"
 }
 
 missing_packages() {
-    has_library criterion/criterion.h criterion || echo libcriterion-dev
-    has_library jansson.h jansson || echo libjansson-dev
-    has_library zip.h zip || echo libzip-dev
+    echo "$LIBRARIES" | while read -r package header name; do
+        has_library "$header" "$name" || echo "$package"
+    done
 }
 
 find_bwrap() {
@@ -132,7 +144,7 @@ find_libraries() {
             "$(head -n 3 "$scratch/errors")" "Use GCC: make CC=gcc CXX=g++"
     if forced libraries; then
         sh common/make/libraries.sh "$build" "$deps" whole \
-            libcriterion-dev libjansson-dev libzip-dev bubblewrap
+            $(echo "$LIBRARIES" | cut -d ' ' -f 1) bubblewrap
     elif missing=$(missing_packages) && [ -n "$missing" ]; then
         find_bwrap >/dev/null || missing="$missing bubblewrap"
         sh common/make/libraries.sh "$build" "$deps" missing $missing
@@ -204,6 +216,7 @@ unexport CC CXX NVCC
 CUDA_INCLUDE := $(make_path "$cuda_include")
 CUDA_LIB := $(make_path "$cuda_lib")
 TOOLCHAIN_INCLUDES := -isystem $deps/include -isystem \$(CUDA_INCLUDE)
+GLIB_INCLUDES := $glib_includes
 EARLIER := EARLIER_NVCC=\$(NVCC) EARLIER_CXX=\$(CXX)
 STILL_THERE := -a -x \$(CC) -a -x \$(CXX) -a -x \$(NVCC) -a -d \$(CUDA_INCLUDE)
 END

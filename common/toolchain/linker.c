@@ -14,7 +14,7 @@ static void add_runtime(string_list *command, const build_plan *plan)
 {
     const installation *home = plan->home;
     if (plan->request->target.device == DEVICE_SIM) {
-        STRINGS_ADD(command, "-fsanitize=address", home->sim_library, "-lbacktrace");
+        STRINGS_ADD(command, "-fsanitize=address", home->sim_library, "-lbacktrace", "-lzstd");
         return;
     }
     if (plan->request->chapter)
