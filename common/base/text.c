@@ -3,12 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+void out_of_memory(void)
+{
+    fputs("pitfalls: out of memory: the machine, or a limit such as `ulimit -v`, allows no more\n",
+          stderr);
+    // Exit handlers would need memory, and would take the run for one that had finished.
+    _Exit(3);
+}
+
 static void *required(void *memory)
 {
-    if (!memory) {
-        fputs("pitfalls: out of memory\n", stderr);
-        abort();
-    }
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 

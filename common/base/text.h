@@ -10,7 +10,9 @@
 /** The number of elements in an array. */
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/** Zeroed memory for `count` items; ends the process if there is none. */
+/** Says that the host's memory is exhausted, and ends the process with status 3: no verdict. */
+_Noreturn void out_of_memory(void);
+/** Zeroed memory for `count` items. Like all below, it calls out_of_memory() if there is none. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 /** Makes room for item number `count` in an array that is only ever grown by this function. */
 void *grow(void *items, size_t count, size_t size) __attribute__((returns_nonnull));

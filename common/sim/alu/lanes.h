@@ -60,8 +60,12 @@ static inline lane_mask lane_bit(unsigned lane)
     return (lane_mask)1 << lane;
 }
 
+/** Four entries of lane_bits. */
+#define FOUR_BITS(from) 1U << (from), 2U << (from), 4U << (from), 8U << (from)
 /** lane_bit() of each lane, as a table, which vectorises where a shift would not. */
-extern const lane_mask lane_bits[WARP_SIZE];
+static const lane_mask lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                               FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                               FOUR_BITS(24), FOUR_BITS(28)};
 
 /** Whether to take the AVX2 path: the processor has it and `PITFALLS_PORTABLE` is not set. */
 bool lanes_have_avx2(void);

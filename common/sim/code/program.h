@@ -3,7 +3,7 @@
 #ifndef PITFALLS_SIM_CODE_PROGRAM_H
 #define PITFALLS_SIM_CODE_PROGRAM_H
 
-#include "sim/code/library_files.h"
+#include "base/library_files.h"
 #include "sim/memory/memory.h"
 
 /** All the modules. */

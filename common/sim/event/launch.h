@@ -3,6 +3,7 @@
 #ifndef PITFALLS_SIM_EVENT_LAUNCH_H
 #define PITFALLS_SIM_EVENT_LAUNCH_H
 
+#include "sim/code/limits.h"
 #include "sim/code/program.h"
 
 #include <stdio.h>
@@ -27,9 +28,6 @@ static inline extent extent_index(extent size, uint64_t number)
                     (uint32_t)(number / size.x / size.y)};
 }
 
-/** The multiprocessors that the simulated device says it has. */
-enum { DEVICE_PROCESSORS = 4 };
-
 /** A launch whose configuration the runtime has accepted. */
 typedef struct launch {
     const kernel *kernel;          /**< What to run. */
@@ -39,9 +37,12 @@ typedef struct launch {
     const uint8_t *arguments;      /**< `kernel->parameter_bytes` of them. */
     bool is_cooperative;           /**< `grid.sync()` is allowed. */
     ptx_position launched_at;      /**< The host's line. */
-    uint64_t instruction_budget;   /**< Warp instructions after which it is given up. */
-    FILE *output;                  /**< For `printf`. */
-    FILE *errors;                  /**< For the text of a failed `assert`. */
+    union {
+        uint64_t step_budget;        /**< Steps after which it is given up. */
+        uint64_t instruction_budget; /**< Temporary. */
+    };
+    FILE *output; /**< For `printf`. */
+    FILE *errors; /**< For the text of a failed `assert`. */
 } launch;
 
 /** How a launch ended. From LAUNCH_ILLEGAL_ADDRESS to LAUNCH_TRAP a GPU has a sticky error. */
@@ -61,7 +62,8 @@ typedef enum launch_end {
 /** What came of a launch. Observers have been told the cause of any early end. */
 typedef struct launch_result {
     launch_end end;        /**< Finished or not. */
-    uint64_t instructions; /**< Warp instructions run. */
+    uint64_t instructions; /**< PTX instructions that warps ran. */
+    uint64_t steps; /**< Decoded operations that warps ran: the measure of the budget and clock. */
 } launch_result;
 
 struct observer;

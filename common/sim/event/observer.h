@@ -42,7 +42,10 @@ typedef struct site {
 typedef struct block_view {
     extent index;    /**< `blockIdx`. */
     uint64_t number; /**< The index, flattened. */
-    uint32_t seat;   /**< Small, and unique among the blocks that are running now. */
+    union {
+        uint32_t slot; /**< Small, and unique among the blocks that are running now. */
+        uint32_t seat; /**< Temporary. */
+    };
 } block_view;
 
 /** Some lanes of one warp, at one instruction. */

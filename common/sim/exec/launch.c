@@ -77,7 +77,7 @@ launch_result launch_run(program *code, const launch *config, observer *observer
     TELL(run, on_launch, config);
     list_watchers(run);
     blocks_run(run);
-    launch_result result = {run->end, run->instructions};
+    launch_result result = {run->end, run->instructions, run->instructions};
     TELL(run, on_launch_end, &result);
     fesetenv(&host_environment);
 

@@ -61,9 +61,9 @@ static uint32_t warp_wide_value(const machine *run, const warp *owner, special_r
     case SPECIAL_WARP_SLOTS:
         return WARP_SLOTS;
     case SPECIAL_PROCESSOR:
-        return (uint32_t)(owner->block->view.number % DEVICE_PROCESSORS);
+        return (uint32_t)(owner->block->view.number % CARD_MULTIPROCESSORS);
     case SPECIAL_PROCESSORS:
-        return DEVICE_PROCESSORS;
+        return CARD_MULTIPROCESSORS;
     case SPECIAL_GRID_ID:
         return (uint32_t)run->serial;
     case SPECIAL_DYNAMIC_SHARED:

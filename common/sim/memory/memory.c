@@ -16,6 +16,8 @@ enum { ADDRESS_STEP = 1 << 16, PAGE_SIZE = 4096 };
 struct memory {
     region **regions; /**< By address. */
     size_t count;
+    region *first_live;
+    region *last_live;
     region **registered; /**< The program's own bytes, which lie outside the range. */
     size_t registered_count;
     uint64_t next_address;
@@ -77,6 +79,9 @@ region *memory_allocate(memory *self, region_kind kind, uint64_t size)
 
     region *kept = allocate(1, sizeof *kept);
     *kept = made;
+    kept->previous_live = self->last_live;
+    *(self->last_live ? &self->last_live->next_live : &self->first_live) = kept;
+    self->last_live = kept;
     APPEND(self->regions, self->count, kept);
     self->next_address = address + size;
     self->used += size;
@@ -92,8 +97,25 @@ region *memory_register(memory *self, void *bytes, uint64_t size)
     return made;
 }
 
+void region_add_note(region *self, region_note *note, note_release *release)
+{
+    *note = (region_note){release, self->first_note};
+    self->first_note = note;
+}
+
+void region_drop_note(region *self, region_note *note)
+{
+    region_note **link = &self->first_note;
+    while (*link != note)
+        link = &(*link)->next;
+    *link = note->next;
+    note->release(note);
+}
+
 void region_release_notes(region *self)
 {
+    while (self->first_note)
+        region_drop_note(self, self->first_note);
     for (unsigned owner = 0; owner < REGION_NOTE_OWNERS; owner++) {
         if (self->notes[owner])
             self->notes[owner]->release(self->notes[owner]);
@@ -115,6 +137,11 @@ static void release_bytes(memory *self, region *freed)
     region_drop_shadow(freed);
     freed->bytes = NULL;
     freed->is_freed = true;
+    // Its own links stay, so that a walk over the live regions can free them as it goes.
+    *(freed->previous_live ? &freed->previous_live->next_live : &self->first_live) =
+        freed->next_live;
+    *(freed->next_live ? &freed->next_live->previous_live : &self->last_live) =
+        freed->previous_live;
     self->used -= freed->size;
 }
 
@@ -180,6 +207,11 @@ size_t memory_region_count(const memory *self)
 region *memory_region(const memory *self, size_t index)
 {
     return self->regions[index];
+}
+
+region *memory_first_live(const memory *self)
+{
+    return self->first_live;
 }
 
 uint64_t memory_used(const memory *self)

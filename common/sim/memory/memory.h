@@ -31,9 +31,14 @@ typedef enum region_note_owner {
     REGION_NOTE_OWNERS,
 } region_note_owner;
 
-/** The first member of whatever a checker hangs on a region. */
+struct region_note;
+/** Frees a note. It also tells one owner's notes from another's. */
+typedef void note_release(struct region_note *note);
+
+/** The first member of whatever an observer keeps for a region. */
 typedef struct region_note {
-    void (*release)(struct region_note *self); /**< Called when the region is freed. */
+    note_release *release;
+    struct region_note *next;
 } region_note;
 
 /** An allocation or array. It outlives its bytes, so that a stale pointer can be explained. */
@@ -53,7 +58,10 @@ typedef struct region {
     uint64_t unset_count;   /**< Bytes that are not wholly set; at 0 nothing below is consulted. */
     uint8_t *set_bits;      /**< For each byte, the bits that hold a written value. */
     uint32_t *origins;      /**< For each word, where its unset bits were first read, or 0. */
-    region_note *notes[REGION_NOTE_OWNERS]; /**< The checkers' own state. */
+    region_note *notes[REGION_NOTE_OWNERS]; /**< Temporary. */
+    region_note *first_note;
+    struct region *next_live; /**< In order of address; see memory_first_live(). */
+    struct region *previous_live;
 } region;
 
 /** The device's address space. */
@@ -81,10 +89,24 @@ bool is_host_address(uint64_t address);
 size_t memory_region_count(const memory *self);
 /** One of them, live or freed, in order of address. */
 region *memory_region(const memory *self, size_t index);
+/** The lowest region that is allocated and not freed, or NULL; `next_live` leads to the rest. */
+region *memory_first_live(const memory *self);
 /** The bytes in live regions. */
 uint64_t memory_used(const memory *self);
 
-/** Releases what the checkers have hung on a region. */
+/** The region's note that `release` frees, or NULL. */
+static inline void *region_note_of(const region *self, note_release *release)
+{
+    region_note *note = self->first_note;
+    while (note && note->release != release)
+        note = note->next;
+    return note;
+}
+/** Keeps a note until the region is freed, when it is taken off and given to `release`. */
+void region_add_note(region *self, region_note *note, note_release *release);
+/** Takes a note off now, and releases it. */
+void region_drop_note(region *self, region_note *note);
+/** Drops every note. */
 void region_release_notes(region *self);
 /** Whether host code can reach the region's bytes. */
 bool region_is_host_visible(const region *self);

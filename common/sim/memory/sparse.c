@@ -1,7 +1,6 @@
 #include "base/text.h"
 #include "sim/memory/memory.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -16,10 +15,8 @@ void *sparse_map(uint64_t size)
         return allocate(size, 1);
     void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED) {
-        perror("pitfalls: cannot map simulated memory");
-        abort();
-    }
+    if (start == MAP_FAILED)
+        out_of_memory();
     return start;
 }
 

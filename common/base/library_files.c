@@ -1,4 +1,4 @@
-#include "sim/code/library_files.h"
+#include "base/library_files.h"
 
 #include "base/table.h"
 #include "base/text.h"
