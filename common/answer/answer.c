@@ -158,7 +158,7 @@ static problem *gather(const diagnosis *result, const catalogue *chapters, const
 static void write_problem(reply *to, const problem *self, size_t index, size_t count)
 {
     char *heading = count > 1 ? text_format("What is happening (%zu of %zu)", index + 1, count)
-                              : text_copy("What is happening");
+                              : g_strdup("What is happening");
     reply_heading(to, heading);
     free(heading);
     for (size_t i = 0; i < self->count && i < MAX_ALIKE; i++)

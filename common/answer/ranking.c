@@ -28,7 +28,7 @@ typedef struct document {
     double length;         /**< The weighted count of all its words. */
     json_t *symptoms;      /**< An array of term sets. */
     double *symptom_sizes; /**< The worth of all the terms of each. */
-    string_list errors;    /**< As phrases. */
+    GStrv errors;          /**< As phrases. */
 } document;
 
 struct ranking {
@@ -43,17 +43,17 @@ static double number_at(const json_t *object, const char *key)
     return json_number_value(json_object_get(object, key));
 }
 
-static void count_mentions(json_t *mentions, const string_list *found, double weight)
+static void count_mentions(json_t *mentions, const GStrv *found, double weight)
 {
-    for (size_t i = 0; i < found->count; i++)
-        json_object_set_new(mentions, found->items[i],
-                            json_real(number_at(mentions, found->items[i]) + weight));
+    for (size_t i = 0; i < strings_count(*found); i++)
+        json_object_set_new(mentions, (*found)[i],
+                            json_real(number_at(mentions, (*found)[i]) + weight));
 }
 
-static void add_to_set(json_t *set, const string_list *found, double weight)
+static void add_to_set(json_t *set, const GStrv *found, double weight)
 {
-    for (size_t i = 0; i < found->count; i++)
-        json_object_set_new(set, found->items[i], json_real(weight));
+    for (size_t i = 0; i < strings_count(*found); i++)
+        json_object_set_new(set, (*found)[i], json_real(weight));
 }
 
 /** From each distinct term to the worth of its sort. */
@@ -73,7 +73,7 @@ static terms index_text(document *self, const vocabulary *known, const char *tex
     count_mentions(self->mentions, &found.words, weight);
     count_mentions(self->mentions, &found.pairs, weight);
     count_mentions(self->mentions, &found.concepts, weight);
-    self->length += weight * (double)found.words.count;
+    self->length += weight * (double)strings_count(found.words);
     return found;
 }
 
@@ -127,8 +127,8 @@ static document index_chapter(const chapter *lesson, const vocabulary *known)
         index_symptom(&self, known, json_string_value(item));
     json_array_foreach (json_object_get(lesson->metadata, "errors"), i, item)
         index_error(&self, known, json_string_value(item));
-    for (i = 0; i < lesson->hints.count; i++)
-        index_plain(&self, known, lesson->hints.items[i], hint_weight);
+    for (i = 0; i < strings_count(lesson->hints); i++)
+        index_plain(&self, known, lesson->hints[i], hint_weight);
     index_plain(&self, known, strchrnul(lesson->id, '-'), name_weight);
     index_plain(&self, known, lesson->title, answer_weight);
     index_plain(&self, known, lesson->summary, answer_weight);
@@ -206,8 +206,8 @@ static double score(const ranking *self, const document *candidate, json_t *quer
     json_array_foreach (candidate->symptoms, i, item)
         closest = fmax(closest, likeness(query, query_size, item, candidate->symptom_sizes[i]));
     bool is_quoted = false;
-    for (i = 0; i < candidate->errors.count; i++)
-        is_quoted |= strstr(phrase, candidate->errors.items[i]) != NULL;
+    for (i = 0; i < strings_count(candidate->errors); i++)
+        is_quoted |= strstr(phrase, candidate->errors[i]) != NULL;
     return total + symptom_bonus * closest + error_bonus * is_quoted;
 }
 
@@ -232,14 +232,14 @@ static json_t *weigh_query(const ranking *self, const terms *found)
 /** Everyday words such as "reset" and "slow" are keywords too, so a few of them prove nothing. */
 static bool is_on_topic(const document *candidate, const terms *found)
 {
-    for (size_t i = 0; i < candidate->errors.count; i++)
-        if (strstr(found->phrase, candidate->errors.items[i]))
+    for (size_t i = 0; i < strings_count(candidate->errors); i++)
+        if (strstr(found->phrase, candidate->errors[i]))
             return true;
     double covered = 0;
-    for (size_t i = 0; i < found->words.count; i++)
-        covered += number_at(candidate->mentions, found->words.items[i]) >= answer_weight;
+    for (size_t i = 0; i < strings_count(found->words); i++)
+        covered += number_at(candidate->mentions, found->words[i]) >= answer_weight;
     return strings_contain(&found->concepts, trade_concept) ||
-           covered >= least_coverage * (double)found->words.count;
+           covered >= least_coverage * (double)strings_count(found->words);
 }
 
 static int best_first(const void *left, const void *right)

@@ -27,7 +27,7 @@ static void stem(char *word)
         const char *ending = endings[i][0];
         if (!ending) {
             round_is_done = false;
-        } else if (!round_is_done && ends_with(word, ending) &&
+        } else if (!round_is_done && g_str_has_suffix(word, ending) &&
                    strlen(word) - strlen(ending) + strlen(endings[i][1]) >= MIN_STEM) {
             stpcpy(word + strlen(word) - strlen(ending), endings[i][1]);
             round_is_done = true;
@@ -39,7 +39,7 @@ static void stem(char *word)
         word[length - 1] = '\0';
 }
 
-static void add_stem(string_list *stems, const char *start, size_t length)
+static void add_stem(GStrv *stems, const char *start, size_t length)
 {
     char word[MAX_WORD + 1];
     size_t kept = 0;
@@ -60,16 +60,16 @@ static bool starts_part(const char *at)
            (isupper(at[-1]) && isupper(*at) && islower(at[1]) && islower(at[2]));
 }
 
-static void add_identifier(string_list *stems, string_list *wholes, const char *name, size_t length)
+static void add_identifier(GStrv *stems, GStrv *wholes, const char *name, size_t length)
 {
-    size_t before = stems->count;
+    size_t before = strings_count(*stems);
     for (size_t start = 0, end = 1; end <= length; end++) {
         if (end == length || starts_part(name + end)) {
             add_stem(stems, name + start, end - start);
             start = end;
         }
     }
-    if (wholes && stems->count > before + 1)
+    if (wholes && strings_count(*stems) > before + 1)
         add_stem(wholes, name, length);
 }
 
@@ -82,10 +82,10 @@ static size_t identifier_length(const char *text)
     return length;
 }
 
-static size_t add_symbol(string_list *stems, const char *text)
+static size_t add_symbol(GStrv *stems, const char *text)
 {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        if (starts_with(text, symbols[i])) {
+        if (g_str_has_prefix(text, symbols[i])) {
             STRINGS_ADD(stems, symbols[i]);
             return strlen(symbols[i]);
         }
@@ -94,13 +94,13 @@ static size_t add_symbol(string_list *stems, const char *text)
 }
 
 /** Adds a text's stems in order, and apart from them each identifier that has several parts. */
-static void split(const char *text, string_list *stems, string_list *wholes)
+static void split(const char *text, GStrv *stems, GStrv *wholes)
 {
     while (*text) {
         size_t length = identifier_length(text);
         if (length == 0) {
             text += add_symbol(stems, text);
-        } else if (text[length - 1] == 'n' && starts_with(text + length, "'t")) {
+        } else if (text[length - 1] == 'n' && g_str_has_prefix(text + length, "'t")) {
             STRINGS_ADD(stems, "not");
             text += length + strlen("'t");
         } else {
@@ -112,7 +112,7 @@ static void split(const char *text, string_list *stems, string_list *wholes)
 
 static void add_entry(vocabulary *self, const char *concept, const char *entry)
 {
-    string_list stems = {0};
+    GStrv stems = NULL;
     split(entry, &stems, NULL);
     char *phrase = strings_join(&stems, " ");
     if (strcmp(concept, "ignored") == 0) {
@@ -135,17 +135,17 @@ bool vocabulary_load(vocabulary *self, const char *tables, failure *why)
     free(path);
     if (!text)
         return false;
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, text, "\r\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        char *colon = strchr(lines.items[i], ':');
-        if (lines.items[i][0] == '#' || !colon)
+    for (size_t i = 0; i < strings_count(lines); i++) {
+        char *colon = strchr(lines[i], ':');
+        if (lines[i][0] == '#' || !colon)
             continue;
         *colon = '\0';
-        string_list entries = {0};
+        GStrv entries = NULL;
         strings_split(&entries, colon + 1, ",");
-        for (size_t j = 0; j < entries.count; j++)
-            add_entry(self, lines.items[i], entries.items[j]);
+        for (size_t j = 0; j < strings_count(entries); j++)
+            add_entry(self, lines[i], entries[j]);
         strings_clear(&entries);
     }
     strings_clear(&lines);
@@ -160,13 +160,12 @@ void vocabulary_clear(vocabulary *self)
     *self = (vocabulary){0};
 }
 
-static void add_concepts(terms *self, const string_list *stems, size_t first,
-                         const vocabulary *known)
+static void add_concepts(terms *self, const GStrv *stems, size_t first, const vocabulary *known)
 {
     char phrase[MAX_PHRASE_WORDS * (MAX_WORD + 1)];
     char *end = phrase;
-    for (size_t i = first; i < stems->count && i < first + MAX_PHRASE_WORDS; i++) {
-        end = stpcpy(stpcpy(end, i > first ? " " : ""), stems->items[i]);
+    for (size_t i = first; i < strings_count(*stems) && i < first + MAX_PHRASE_WORDS; i++) {
+        end = stpcpy(stpcpy(end, i > first ? " " : ""), (*stems)[i]);
         strings_from_json(&self->concepts, json_object_get(known->concepts, phrase));
     }
 }
@@ -174,17 +173,17 @@ static void add_concepts(terms *self, const string_list *stems, size_t first,
 terms terms_of(const char *text, const vocabulary *known)
 {
     terms self = {0};
-    string_list stems = {0};
+    GStrv stems = NULL;
     split(text, &stems, &self.words);
     const char *previous = NULL;
-    for (size_t i = 0; i < stems.count; i++) {
+    for (size_t i = 0; i < strings_count(stems); i++) {
         add_concepts(&self, &stems, i, known);
-        if (json_object_get(known->ignored, stems.items[i]))
+        if (json_object_get(known->ignored, stems[i]))
             continue;
-        STRINGS_ADD(&self.words, stems.items[i]);
+        STRINGS_ADD(&self.words, stems[i]);
         if (previous)
-            strings_format(&self.pairs, "%s %s", previous, stems.items[i]);
-        previous = stems.items[i];
+            strings_format(&self.pairs, "%s %s", previous, stems[i]);
+        previous = stems[i];
     }
     char *joined = strings_join(&stems, " ");
     self.phrase = text_format(" %s ", joined);

@@ -4,7 +4,7 @@
 #define PITFALLS_ANSWER_TERMS_H
 
 #include "os/failure.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 /** What `data/vocabulary.txt` says of words. */
 typedef struct vocabulary {
@@ -14,10 +14,10 @@ typedef struct vocabulary {
 
 /** A text, taken apart. */
 typedef struct terms {
-    string_list words;    /**< Stems, with `cudaMemcpy2D` both whole and in parts. */
-    string_list pairs;    /**< Each two neighbours among the words. */
-    string_list concepts; /**< What its words and phrases stand for. */
-    char *phrase;         /**< All its stems in order, with a space on each side of each. */
+    GStrv words;    /**< Stems, with `cudaMemcpy2D` both whole and in parts. */
+    GStrv pairs;    /**< Each two neighbours among the words. */
+    GStrv concepts; /**< What its words and phrases stand for. */
+    char *phrase;   /**< All its stems in order, with a space on each side of each. */
 } terms;
 
 /** Reads the vocabulary in the folder `tables`. Clear it even if this fails. */

@@ -45,24 +45,24 @@ static void write_link(FILE *out, const chapter *lesson, bool with_name)
             lesson->id, lesson->id);
 }
 
-static string_list listed(const chapter *lesson, const char *key)
+static GStrv listed(const chapter *lesson, const char *key)
 {
-    string_list items = {0};
+    GStrv items = NULL;
     strings_from_json(&items, json_object_get(lesson->metadata, key));
     return items;
 }
 
 /** A table's row, which names those of the chapter's foundations that are not in `met`. */
-static void write_chapter(const lister *self, const chapter *lesson, const string_list *met)
+static void write_chapter(const lister *self, const chapter *lesson, const GStrv *met)
 {
     fputs("| ", self->out);
     write_link(self->out, lesson, true);
     fputs(" | ", self->out);
     write_text(self->out, lesson->summary);
     fputs(" |", self->out);
-    string_list bases = listed(lesson, "builds_on");
-    for (size_t i = 0; i < bases.count; i++) {
-        const chapter *base = catalogue_find(self->chapters, bases.items[i], self->why);
+    GStrv bases = listed(lesson, "builds_on");
+    for (size_t i = 0; i < strings_count(bases); i++) {
+        const chapter *base = catalogue_find(self->chapters, bases[i], self->why);
         if (base && !strings_contain(met, base->id)) {
             fputc(' ', self->out);
             write_link(self->out, base, false);
@@ -79,26 +79,25 @@ static void list_chapters(const lister *self)
         if (i == 0 || strcmp(all[i].part, all[i - 1].part) != 0)
             fprintf(self->out, "\n### %s\n\n| chapter | what you see | builds on |\n%s",
                     all[i].part, "| --- | --- | --- |\n");
-        write_chapter(self, &all[i], &(string_list){0});
+        write_chapter(self, &all[i], &(GStrv){NULL});
     }
 }
 
 /** Fails if a chapter comes before one that it builds on, or, unless it `may_skip`, without it. */
-static void check_step(const lister *self, const chapter *lesson, const string_list *path,
-                       const string_list *met, bool may_skip)
+static void check_step(const lister *self, const chapter *lesson, const GStrv *path,
+                       const GStrv *met, bool may_skip)
 {
-    string_list bases = listed(lesson, "builds_on");
-    for (size_t i = 0; i < bases.count; i++)
-        if (!strings_contain(met, bases.items[i]) &&
-            (!may_skip || strings_contain(path, bases.items[i])))
+    GStrv bases = listed(lesson, "builds_on");
+    for (size_t i = 0; i < strings_count(bases); i++)
+        if (!strings_contain(met, bases[i]) && (!may_skip || strings_contain(path, bases[i])))
             fail(self->why, STATUS_FAILED, "a path has %s without %s before it", lesson->id,
-                 bases.items[i]);
+                 bases[i]);
     strings_clear(&bases);
 }
 
 static void list_path(const lister *self, char *const *names, bool may_skip)
 {
-    string_list path = {0}, met = {0};
+    GStrv path = NULL, met = {0};
     for (; *names; names++) {
         const chapter *lesson = catalogue_find(self->chapters, *names, self->why);
         STRINGS_ADD(&path, lesson ? lesson->id : NULL);
@@ -106,8 +105,8 @@ static void list_path(const lister *self, char *const *names, bool may_skip)
     fputs(may_skip ? "\n| chapter | what you see | takes for granted |\n| --- | --- | --- |\n"
                    : "\n",
           self->out);
-    for (size_t i = 0; i < path.count; i++) {
-        const chapter *lesson = catalogue_find(self->chapters, path.items[i], NULL);
+    for (size_t i = 0; i < strings_count(path); i++) {
+        const chapter *lesson = catalogue_find(self->chapters, path[i], NULL);
         check_step(self, lesson, &path, &met, may_skip);
         if (may_skip) {
             write_chapter(self, lesson, &met);
@@ -137,7 +136,7 @@ static void write_error(const lister *self, const char *error)
     fprintf(self->out, "| %s |", cell);
     const char *gap = " ";
     for (size_t i = 0; i < self->chapters->count; i++) {
-        string_list errors = listed(&self->chapters->chapters[i], "errors");
+        GStrv errors = listed(&self->chapters->chapters[i], "errors");
         if (strings_contain(&errors, error)) {
             fputs(gap, self->out);
             write_link(self->out, &self->chapters->chapters[i], true);
@@ -152,15 +151,15 @@ static void write_error(const lister *self, const char *error)
 
 static void list_errors(const lister *self)
 {
-    string_list all = {0};
+    GStrv all = NULL;
     for (size_t i = 0; i < self->chapters->count; i++)
         strings_from_json(&all, json_object_get(self->chapters->chapters[i].metadata, "errors"));
-    if (all.count)
-        qsort(all.items, all.count, sizeof *all.items, alphabetically);
+    if (strings_count(all))
+        qsort(all, strings_count(all), sizeof *all, alphabetically);
     fputs("\n| error text | chapters |\n| --- | --- |\n", self->out);
-    for (size_t i = 0; i < all.count; i++)
-        if (i == 0 || strcmp(all.items[i], all.items[i - 1]) != 0)
-            write_error(self, all.items[i]);
+    for (size_t i = 0; i < strings_count(all); i++)
+        if (i == 0 || strcmp(all[i], all[i - 1]) != 0)
+            write_error(self, all[i]);
     strings_clear(&all);
 }
 
@@ -169,10 +168,10 @@ static size_t group_of(const char *symptom, const vocabulary *known)
     terms found = terms_of(symptom, known);
     size_t group = COUNT_OF(groups) - 1;
     for (size_t i = group; i-- > 0;) {
-        string_list concepts = {0};
+        GStrv concepts = NULL;
         strings_split(&concepts, groups[i].concepts, " ");
-        for (size_t j = 0; j < concepts.count; j++)
-            group = strings_contain(&found.concepts, concepts.items[j]) ? i : group;
+        for (size_t j = 0; j < strings_count(concepts); j++)
+            group = strings_contain(&found.concepts, concepts[j]) ? i : group;
         strings_clear(&concepts);
     }
     terms_clear(&found);
@@ -184,12 +183,12 @@ static void list_group(const lister *self, size_t group, const vocabulary *known
     fprintf(self->out, "\n### %s\n\n| what you see | chapter |\n| --- | --- |\n",
             groups[group].heading);
     for (size_t i = 0; i < self->chapters->count; i++) {
-        string_list symptoms = listed(&self->chapters->chapters[i], "symptoms");
-        for (size_t j = 0; j < symptoms.count; j++) {
-            if (group_of(symptoms.items[j], known) != group)
+        GStrv symptoms = listed(&self->chapters->chapters[i], "symptoms");
+        for (size_t j = 0; j < strings_count(symptoms); j++) {
+            if (group_of(symptoms[j], known) != group)
                 continue;
             fputs("| ", self->out);
-            write_text(self->out, symptoms.items[j]);
+            write_text(self->out, symptoms[j]);
             fputs(" | ", self->out);
             write_link(self->out, &self->chapters->chapters[i], true);
             fputs(" |\n", self->out);
@@ -210,9 +209,9 @@ static void list_behaviours(const lister *self)
 static void write_list(const lister *self, const char *request)
 {
     char *line = strndup(request, strcspn(request, "-\n"));
-    string_list words = {0};
+    GStrv words = NULL;
     strings_split(&words, line, " ");
-    const char *what = words.count ? words.items[0] : "";
+    const char *what = strings_count(words) ? words[0] : "";
     if (strcmp(what, "chapters") == 0)
         list_chapters(self);
     else if (strcmp(what, "errors") == 0)
@@ -220,7 +219,7 @@ static void write_list(const lister *self, const char *request)
     else if (strcmp(what, "behaviours") == 0)
         list_behaviours(self);
     else if (strcmp(what, "course") == 0 || strcmp(what, "selection") == 0)
-        list_path(self, words.items + 1, strcmp(what, "selection") == 0);
+        list_path(self, words + 1, strcmp(what, "selection") == 0);
     else
         fail(self->why, STATUS_FAILED, "there are no contents called '%s'", what);
     fputc('\n', self->out);

@@ -35,7 +35,7 @@ static char *choose(const char *pictures_file, const char *wanted)
     picture_choice choice;
     const picture *chosen =
         picture_choice_parse(wanted, &choice) ? picture_list_choose(&pictures, choice) : NULL;
-    char *svg = chosen ? text_copy(chosen->svg) : NULL;
+    char *svg = chosen ? g_strdup(chosen->svg) : NULL;
     picture_list_clear(&pictures);
     return svg;
 }

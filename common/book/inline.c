@@ -1,7 +1,7 @@
 #include "book/inline.h"
 
 #include "base/text.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -97,7 +97,7 @@ static size_t write_bare_address(FILE *out, const char *at)
 {
     bool is_bracketed = *at == '<';
     const char *address = at + is_bracketed;
-    if (!starts_with(address, "https://") && !starts_with(address, "http://"))
+    if (!g_str_has_prefix(address, "https://") && !g_str_has_prefix(address, "http://"))
         return 0;
     size_t length = strcspn(address, " \n<>|");
     while (!is_bracketed && strchr(".,;:)", address[length - 1]))
@@ -109,14 +109,14 @@ static size_t write_bare_address(FILE *out, const char *at)
 
 static size_t write_emphasis(FILE *out, const char *at, const linker *links)
 {
-    const char *mark = starts_with(at, "**") ? "**" : "*";
+    const char *mark = g_str_has_prefix(at, "**") ? "**" : "*";
     if (*at != '*' || strchr(" \n", at[strlen(mark)]))
         return 0;
     const char *start = at + strlen(mark), *close = start;
     bool in_code = false;
     for (; *close; close++) {
         in_code ^= *close == '`';
-        if (!in_code && close > start && starts_with(close, mark) && !strchr(" \n", close[-1]))
+        if (!in_code && close > start && g_str_has_prefix(close, mark) && !strchr(" \n", close[-1]))
             break;
     }
     if (!*close)
@@ -177,7 +177,7 @@ void inline_write_row(FILE *out, const char *row, const linker *links)
 void inline_write_title(FILE *out, const char *markdown)
 {
     for (const char *at = markdown; *at; at++) {
-        if (strchr("\\@&$#<>%\"", *at) || (starts_with(at, "--") && at[2] != '-'))
+        if (strchr("\\@&$#<>%\"", *at) || (g_str_has_prefix(at, "--") && at[2] != '-'))
             fputc('\\', out);
         if (*at != '`')
             fputc(*at == '\n' ? ' ' : *at, out);

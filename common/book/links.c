@@ -12,7 +12,7 @@ static char *attribute_value(const char *start)
     char *value = strndup(start, strcspn(start, "\""));
     char *kept = value;
     for (char *at = value; *at; at++)
-        *kept++ = (char)(starts_with(at, "&#") ? strtol(at + 2, &at, 10) : *at);
+        *kept++ = (char)(g_str_has_prefix(at, "&#") ? strtol(at + 2, &at, 10) : *at);
     *kept = '\0';
     return value;
 }
@@ -39,7 +39,7 @@ static bool leads_somewhere(const char *folder, const char *page, const char *ad
     return found;
 }
 
-static void check_tag(const char *folder, const char *page, const char *tag, string_list *faults)
+static void check_tag(const char *folder, const char *page, const char *tag, GStrv *faults)
 {
     static const char *const attributes[] = {" href=\"", " src=\""};
     for (size_t i = 0; i < COUNT_OF(attributes); i++) {
@@ -47,8 +47,9 @@ static void check_tag(const char *folder, const char *page, const char *tag, str
         if (!found)
             continue;
         char *address = attribute_value(found + strlen(attributes[i]));
-        bool is_elsewhere = strchr(address, ':') || starts_with(address, "//");
-        if (is_elsewhere && !starts_with(address, "javascript:") && !starts_with(tag, "<a "))
+        bool is_elsewhere = strchr(address, ':') || g_str_has_prefix(address, "//");
+        if (is_elsewhere && !g_str_has_prefix(address, "javascript:") &&
+            !g_str_has_prefix(tag, "<a "))
             strings_format(faults, "%s loads %s", page, address);
         else if (!is_elsewhere && !leads_somewhere(folder, page, address))
             strings_format(faults, "%s links to %s, which is not there", page, address);
@@ -56,7 +57,7 @@ static void check_tag(const char *folder, const char *page, const char *tag, str
     }
 }
 
-static void check_page(const char *folder, const char *page, string_list *faults, failure *why)
+static void check_page(const char *folder, const char *page, GStrv *faults, failure *why)
 {
     char *path = path_join(folder, page);
     char *html = file_read(path, NULL, why);
@@ -71,15 +72,16 @@ static void check_page(const char *folder, const char *page, string_list *faults
 
 bool links_check(const char *folder, failure *why)
 {
-    string_list pages = {0}, faults = {0};
+    GStrv pages = NULL, faults = {0};
     folder_list(&pages, folder, ".html");
-    if (pages.count == 0)
+    if (strings_count(pages) == 0)
         fail(why, STATUS_FAILED, "there are no pages in %s", folder);
-    for (size_t i = 0; i < pages.count; i++)
-        check_page(folder, pages.items[i], &faults, why);
+    for (size_t i = 0; i < strings_count(pages); i++)
+        check_page(folder, pages[i], &faults, why);
     char *all = strings_join(&faults, "\n  ");
-    if (faults.count)
-        fail(why, STATUS_FAILED, "%zu bad link%s:\n  %s", faults.count, plural(faults.count), all);
+    if (strings_count(faults))
+        fail(why, STATUS_FAILED, "%zu bad link%s:\n  %s", strings_count(faults),
+             plural(strings_count(faults)), all);
     free(all);
     strings_clear(&faults);
     strings_clear(&pages);

@@ -18,7 +18,7 @@ static const char after_the_run[] = "\n## On a real GPU";
 static char *read_text(const site *book, const char *path)
 {
     char *text = file_read(path, NULL, book->why);
-    return text ? text : text_copy("");
+    return text ? text : g_strdup("");
 }
 
 static void write_figure(FILE *out, const char *name, const char *caption)
@@ -61,13 +61,13 @@ static void close_fold(sheet *page)
 static void add_other_files(sheet *page, const chapter *lesson)
 {
     char *path = text_format("chapters/%s/README.md", lesson->id);
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, lesson->folder, ".h");
     folder_list(&names, lesson->folder, ".c");
     sheet_add(page, path, "## The other files");
-    for (size_t i = 0; i < names.count; i++) {
-        char *summary = inline_inert(names.items[i], strlen(names.items[i]));
-        char *listing = text_format("<!-- listing: %s -->", names.items[i]);
+    for (size_t i = 0; i < strings_count(names); i++) {
+        char *summary = inline_inert(names[i], strlen(names[i]));
+        char *listing = text_format("<!-- listing: %s -->", names[i]);
         open_fold(page, summary);
         sheet_add(page, path, listing);
         close_fold(page);
@@ -84,9 +84,9 @@ static void add_hints(sheet *page, const chapter *lesson)
                                             "Hint 3: what to change"};
     char *path = text_format("chapters/%s/chapter.json", lesson->id);
     sheet_add(page, path, "## Hints");
-    for (size_t i = 0; i < lesson->hints.count && i < COUNT_OF(summaries); i++) {
+    for (size_t i = 0; i < strings_count(lesson->hints) && i < COUNT_OF(summaries); i++) {
         open_fold(page, summaries[i]);
-        sheet_add(page, path, lesson->hints.items[i]);
+        sheet_add(page, path, lesson->hints[i]);
         close_fold(page);
     }
     free(path);
@@ -188,9 +188,9 @@ static void write_document(site *book, const installation *home, const char *nam
 }
 
 /** The rest of docs/: in the order that the front page first links to them, then by name. */
-static string_list manual_documents(const char *front)
+static GStrv manual_documents(const char *front)
 {
-    string_list all = {0}, wanted = {0}, ordered = {0}, leading = {0};
+    GStrv all = NULL, wanted = {0}, ordered = {0}, leading = {0};
     folder_list(&all, "docs", ".md");
     for (const char *at = front; (at = strstr(at, "(docs/")); at++)
         strings_format(&wanted, "%.*s", (int)strcspn(at + strlen("(docs/"), "#)"),
@@ -198,10 +198,10 @@ static string_list manual_documents(const char *front)
     strings_extend(&wanted, &all);
     for (size_t i = 0; i < COUNT_OF(leading_documents); i++)
         STRINGS_ADD(&leading, leading_documents[i]);
-    for (size_t i = 0; i < wanted.count; i++)
-        if (strings_contain(&all, wanted.items[i]) && !strings_contain(&leading, wanted.items[i]) &&
-            !strings_contain(&ordered, wanted.items[i]))
-            STRINGS_ADD(&ordered, wanted.items[i]);
+    for (size_t i = 0; i < strings_count(wanted); i++)
+        if (strings_contain(&all, wanted[i]) && !strings_contain(&leading, wanted[i]) &&
+            !strings_contain(&ordered, wanted[i]))
+            STRINGS_ADD(&ordered, wanted[i]);
     strings_clear(&leading);
     strings_clear(&wanted);
     strings_clear(&all);
@@ -210,17 +210,17 @@ static string_list manual_documents(const char *front)
 
 static void write_manual(site *book, const installation *home, const char *front)
 {
-    string_list names = manual_documents(front);
+    GStrv names = manual_documents(front);
     sheet page;
     sheet_open(&page, book, "manual", "The manual");
-    for (size_t i = 0; i < names.count; i++) {
-        char *child = sheet_id_of_document(names.items[i]);
+    for (size_t i = 0; i < strings_count(names); i++) {
+        char *child = sheet_id_of_document(names[i]);
         fprintf(page.out, "- \\subpage %s\n", child);
         free(child);
     }
     sheet_close(&page);
-    for (size_t i = 0; i < names.count; i++)
-        write_document(book, home, names.items[i]);
+    for (size_t i = 0; i < strings_count(names); i++)
+        write_document(book, home, names[i]);
     strings_clear(&names);
 }
 

@@ -31,27 +31,27 @@ char *sheet_id_of_document(const char *file_name)
 
 char *sheet_title(const char *markdown, const char *otherwise)
 {
-    return starts_with(markdown, "# ") ? strndup(markdown + 2, strcspn(markdown + 2, "\r\n"))
-                                       : text_copy(otherwise);
+    return g_str_has_prefix(markdown, "# ") ? strndup(markdown + 2, strcspn(markdown + 2, "\r\n"))
+                                            : g_strdup(otherwise);
 }
 
 /** The new id of the page that holds a file or folder of the repository; NULL if none does. */
 static char *page_holding(const site *book, const char *path)
 {
-    string_list parts = {0};
+    GStrv parts = NULL;
     strings_split(&parts, path, "/");
-    const char *top = parts.count ? parts.items[0] : "";
-    bool is_text = parts.count == 2 || ends_with(path, "/README.md");
-    const chapter *lesson = parts.count > 1 && is_text && strstr("chapters solutions", top)
-                                ? catalogue_find(book->chapters, parts.items[1], NULL)
+    const char *top = strings_count(parts) ? parts[0] : "";
+    bool is_text = strings_count(parts) == 2 || g_str_has_suffix(path, "/README.md");
+    const chapter *lesson = strings_count(parts) > 1 && is_text && strstr("chapters solutions", top)
+                                ? catalogue_find(book->chapters, parts[1], NULL)
                                 : NULL;
     char *id = NULL;
     if (lesson)
         id = sheet_id("chapter", lesson->id);
     else if (strcmp(path, "README.md") == 0)
-        id = text_copy("index");
-    else if (parts.count == 2 && strcmp(top, "docs") == 0 && ends_with(path, ".md"))
-        id = sheet_id_of_document(parts.items[1]);
+        id = g_strdup("index");
+    else if (strings_count(parts) == 2 && strcmp(top, "docs") == 0 && g_str_has_suffix(path, ".md"))
+        id = sheet_id_of_document(parts[1]);
     strings_clear(&parts);
     return id;
 }
@@ -61,7 +61,7 @@ static char *locate(const sheet *self, const char *target)
 {
     char *folder = path_folder(self->source);
     char *joined = *target == '#'
-                       ? text_copy(self->source)
+                       ? g_strdup(self->source)
                        : text_format("%s/%.*s", folder, (int)strcspn(target, "#"), target);
     char *real = realpath(joined, NULL);
     char *path = real ? path_for_display(real) : NULL;
@@ -88,19 +88,19 @@ static char *copy_picture(const site *book, const char *path)
 static char *resolve(const linker *links, const char *target)
 {
     const sheet *self = (const sheet *)links;
-    if (starts_with(target, "https://") || starts_with(target, "http://"))
-        return text_copy(target);
+    if (g_str_has_prefix(target, "https://") || g_str_has_prefix(target, "http://"))
+        return g_strdup(target);
     char *path = locate(self, target);
     char *id = path ? page_holding(self->book, path) : NULL;
     const char *anchor = strchr(target, '#');
     char *address = NULL;
-    if (id && starts_with(path, "solutions/"))
+    if (id && g_str_has_prefix(path, "solutions/"))
         address = text_format("%s.html#%s-the-solution", id, id);
     else if (id && anchor)
         address = text_format("%s.html#%s-%s", id, id, anchor + 1);
     else if (id)
         address = text_format("%s.html", id);
-    else if (path && (ends_with(path, ".svg") || ends_with(path, ".png")))
+    else if (path && (g_str_has_suffix(path, ".svg") || g_str_has_suffix(path, ".png")))
         address = copy_picture(self->book, path);
     free(id);
     free(path);
@@ -145,10 +145,10 @@ static void write_heading(sheet *self, size_t level, const char *title)
         return;
     }
     char *label = sheet_id(self->id, title);
-    fprintf(self->out, "\n\\%s %s", level == 3 && self->labels.count ? "subsection" : "section",
-            label);
+    fprintf(self->out, "\n\\%s %s",
+            level == 3 && strings_count(self->labels) ? "subsection" : "section", label);
     if (strings_contain(&self->labels, label))
-        fprintf(self->out, "-%zu", self->labels.count);
+        fprintf(self->out, "-%zu", strings_count(self->labels));
     fputc(' ', self->out);
     inline_write_title(self->out, title);
     fputs("\n\n", self->out);
@@ -181,8 +181,8 @@ static char *plain_block(const char *code, bool is_diff)
 /** Code goes in a file of its own, where nothing in it can end the block. */
 static void write_code(sheet *self, const char *language, const char *code)
 {
-    bool is_c =
-        strcmp(language, "c") == 0 || starts_with(language, "cu") || strcmp(language, "cpp") == 0;
+    bool is_c = strcmp(language, "c") == 0 || g_str_has_prefix(language, "cu") ||
+                strcmp(language, "cpp") == 0;
     char *html = is_c ? NULL : plain_block(code, strcmp(language, "diff") == 0);
     char *name = save(self->book, "code", is_c ? ".c" : ".html", is_c ? code : html);
     fprintf(self->out, "\n\\%s %s\n\n", is_c ? "include" : "htmlinclude[block]", name);
@@ -228,7 +228,7 @@ static const char *add_fenced(sheet *self, const char *line)
 static const char *add_indented(sheet *self, const char *line)
 {
     const char *after = line;
-    while (starts_with(after, "    "))
+    while (g_str_has_prefix(after, "    "))
         after = next_line(after);
     char *code = strndup(line, (size_t)(after - line));
     write_code(self, "text", code);
@@ -250,7 +250,7 @@ static const char *add_listing(sheet *self, const char *line)
     free(target);
     const char *after = next_line(line), *close;
     after += strspn(after, "\n");
-    return starts_with(after, "```") ? pass_fenced(after, &close) : after;
+    return g_str_has_prefix(after, "```") ? pass_fenced(after, &close) : after;
 }
 
 /** The length of what makes a line an item of a list or a quotation; 0 if it is neither. */
@@ -272,7 +272,7 @@ static bool continues_paragraph(const char *line)
 {
     const char *text = unindented(line);
     return !strchr("\n|", *text) && !marker_length(line) && !heading_level(line) &&
-           !starts_with(text, "```") && !starts_with(text, "<!--");
+           !g_str_has_prefix(text, "```") && !g_str_has_prefix(text, "<!--");
 }
 
 static const char *add_prose(sheet *self, const char *line)
@@ -294,13 +294,13 @@ static const char *add_prose(sheet *self, const char *line)
 
 static const char *add_block(sheet *self, const char *line)
 {
-    if (starts_with(unindented(line), "```"))
+    if (g_str_has_prefix(unindented(line), "```"))
         return add_fenced(self, line);
-    if (starts_with(line, listing_marker))
+    if (g_str_has_prefix(line, listing_marker))
         return add_listing(self, line);
-    if (starts_with(line, "<!--") && strstr(line, "-->"))
+    if (g_str_has_prefix(line, "<!--") && strstr(line, "-->"))
         return next_line(strstr(line, "-->"));
-    if (starts_with(line, "    ") && !marker_length(line))
+    if (g_str_has_prefix(line, "    ") && !marker_length(line))
         return add_indented(self, line);
     size_t level = heading_level(line);
     if (level == 0)

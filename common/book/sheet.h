@@ -22,7 +22,7 @@ typedef struct sheet {
     const char *id;     /**< Its address, less ".html". */
     const char *source; /**< The path that links are relative to. */
     bool is_folded;     /**< Headings are within a fold, and so are no sections. */
-    string_list labels; /**< Those of its sections. */
+    GStrv labels;       /**< Those of its sections. */
     FILE *out;          /**< Collects `text`. */
     char *text;         /**< What has been written. */
     size_t size;        /**< Bytes in `text`. */

@@ -51,7 +51,7 @@ static exit_status run_answer(const invocation *call, failure *why)
     reply to = {.out = stdout, .markdown = option_value(call, "markdown") != NULL};
     exit_status status = STATUS_OK;
     if (subject_is_chapter(call)) {
-        const chapter *lesson = catalogue_find(&call->chapters, call->operands.items[0], why);
+        const chapter *lesson = catalogue_find(&call->chapters, call->operands[0], why);
         if (lesson)
             answer_chapter(&to, lesson);
     } else {

@@ -49,7 +49,7 @@ const option_spec **command_options(const command *self)
 static grammar grammar_of(const command *self)
 {
     grammar result = {.specs = command_options(self)};
-    string_list letters = {0};
+    GStrv letters = NULL;
     STRINGS_ADD(&letters, "-:"); // Keep the words in order, and leave the complaints to us.
     size_t count = 0;
     for (int i = 0; result.specs[i]; i++) {
@@ -86,14 +86,14 @@ static bool refuse_option(const command *self, int code, const char *word, failu
 
 static bool check_operands(const command *self, const invocation *call, failure *why)
 {
-    size_t count = call->operands.count;
+    size_t count = strings_count(call->operands);
     if (option_value(call, "help") || (count >= self->min_operands && count <= self->max_operands))
         return true;
     if (count < self->min_operands)
         return fail(why, STATUS_USAGE, "something is missing. Usage: pitfalls %s %s", self->name,
                     self->operands);
     return fail(why, STATUS_USAGE, "'%s' was not expected. Usage: pitfalls %s %s",
-                call->operands.items[self->max_operands], self->name, self->operands);
+                call->operands[self->max_operands], self->name, self->operands);
 }
 
 bool command_parse(const command *self, int count, char **words, invocation *call, failure *why)
@@ -140,7 +140,7 @@ const char *option_value(const invocation *call, const char *name)
     return NULL;
 }
 
-void option_values(const invocation *call, const char *name, string_list *values)
+void option_values(const invocation *call, const char *name, GStrv *values)
 {
     for (size_t i = 0; i < call->option_count; i++)
         if (is_named(&call->options[i], name))

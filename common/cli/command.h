@@ -27,8 +27,8 @@ typedef struct invocation {
     catalogue chapters;    /**< All chapters. */
     given_option *options; /**< In the order given. */
     size_t option_count;   /**< Entries in `options`. */
-    string_list operands;  /**< What is neither an option nor for the program. */
-    string_list arguments; /**< What follows `--`, for a command that `takes_arguments`. */
+    GStrv operands;        /**< What is neither an option nor for the program. */
+    GStrv arguments;       /**< What follows `--`, for a command that `takes_arguments`. */
 } invocation;
 
 /** The most tables of options that a command has. */
@@ -92,7 +92,7 @@ void invocation_clear(invocation *call);
 /** The last value given for an option; "" if it takes none, and NULL if it was not given. */
 const char *option_value(const invocation *call, const char *name);
 /** Adds every value given for an option. */
-void option_values(const invocation *call, const char *name, string_list *values);
+void option_values(const invocation *call, const char *name, GStrv *values);
 /** Reads a positive whole number, which may end in K, M or G for a power of 1024. Leaves `number`
  *  alone if the option was not given. */
 bool option_number(const invocation *call, const char *name, uint64_t *number, failure *why);

@@ -54,11 +54,11 @@ static bool choose_chapters(const invocation *call, bool *chosen, failure *why)
         memset(chosen, true, call->chapters.count);
         return true;
     }
-    string_list items = {0};
+    GStrv items = NULL;
     strings_split(&items, list, ", ");
-    bool good = items.count > 0 || fail(why, STATUS_USAGE, "--chapters names no chapter");
-    for (size_t i = 0; good && i < items.count; i++)
-        good = choose_item(&call->chapters, items.items[i], chosen, why);
+    bool good = strings_count(items) > 0 || fail(why, STATUS_USAGE, "--chapters names no chapter");
+    for (size_t i = 0; good && i < strings_count(items); i++)
+        good = choose_item(&call->chapters, items[i], chosen, why);
     strings_clear(&items);
     return good;
 }
@@ -66,14 +66,14 @@ static bool choose_chapters(const invocation *call, bool *chosen, failure *why)
 /** A wrong path is better reported before an hour of grading than after it. */
 static bool check_outputs(const invocation *call, failure *why)
 {
-    if (option_value(call, "gradescope") && call->operands.count > 1)
+    if (option_value(call, "gradescope") && strings_count(call->operands) > 1)
         return fail(why, STATUS_USAGE, "--gradescope takes one submission");
     for (size_t i = 0; i < GRADEBOOK_FORMATS && !why->message; i++) {
         const char *path = option_value(call, gradebook_formats[i].name);
         if (!path)
             continue;
         char *folder = path_folder(path);
-        if (folder_exists(path) || ends_with(path, ".zip"))
+        if (folder_exists(path) || g_str_has_suffix(path, ".zip"))
             fail(why, STATUS_USAGE, "--%s needs a file to write, but %s looks like a submission",
                  gradebook_formats[i].name, path);
         else if (access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
@@ -158,7 +158,7 @@ static void print_summary(const invocation *call, const grading *class, double s
     size_t distinct = json_object_size(class->seen);
     printf("\nSubmissions: %zu, in %.1f s. Files: %zu, distinct: %zu, marked earlier: %zu, "
            "tested: %zu.\n",
-           class->names.count, seconds, class->file_count, distinct,
+           strings_count(class->names), seconds, class->file_count, distinct,
            distinct - class->untested_count, class->untested_count);
     if (peak > 0)
         printf("The largest job took %ju MiB.\n", peak >> 20);
@@ -196,7 +196,7 @@ static exit_status grade(const invocation *call, const grading_request *request,
 static exit_status run(const invocation *call, failure *why)
 {
     const char *place = option_value(call, "ledger");
-    char *ledger = place ? text_copy(place) : text_format("%s/grades", call->home.cache);
+    char *ledger = place ? g_strdup(place) : text_format("%s/grades", call->home.cache);
     bool *chosen = allocate(call->chapters.count, sizeof *chosen);
     uint64_t jobs = parallel_cores();
     grading_request request = {

@@ -23,8 +23,8 @@ bool grade_limits(const invocation *call, job_limits *limits, failure *why)
 }
 
 /** The program is then in the cache, so the tests that follow compile nothing. */
-static bool build_and_screen(const installation *home, const test_request *request,
-                             string_list *concerns, failure *why)
+static bool build_and_screen(const installation *home, const test_request *request, GStrv *concerns,
+                             failure *why)
 {
     build_request build = {.chapter = request->chapter, .with_tests = true};
     STRINGS_ADD(&build.sources, request->source);
@@ -37,7 +37,7 @@ static bool build_and_screen(const installation *home, const test_request *reque
     return screened;
 }
 
-static json_t *suspect_mark(const string_list *concerns)
+static json_t *suspect_mark(const GStrv *concerns)
 {
     char *all = strings_join(concerns, ", ");
     json_t *mark = mark_new(MARK_SUSPECT,
@@ -51,15 +51,15 @@ static json_t *suspect_mark(const string_list *concerns)
 static json_t *test_file(const invocation *call, const chapter *lesson, failure *why)
 {
     installation home = call->home;
-    home.shared_cache = call->operands.items[2];
-    test_request request = {.chapter = lesson, .source = call->operands.items[1]};
-    string_list concerns = {0};
+    home.shared_cache = call->operands[2];
+    test_request request = {.chapter = lesson, .source = call->operands[1]};
+    GStrv concerns = NULL;
     test_run run = {0};
     json_t *mark = NULL;
     if (build_and_screen(&home, &request, &concerns, why) &&
         test_chapter(&home, &request, &run, why))
-        mark = run.status == STATUS_OK && concerns.count ? suspect_mark(&concerns)
-                                                         : mark_from_run(&run);
+        mark = run.status == STATUS_OK && strings_count(concerns) ? suspect_mark(&concerns)
+                                                                  : mark_from_run(&run);
     test_run_clear(&run);
     strings_clear(&concerns);
     return mark;
@@ -71,7 +71,7 @@ static exit_status run(const invocation *call, failure *why)
     prctl(PR_SET_DUMPABLE, 0);
 
     watchdog guard = {.counts_files = getpid() == 1};
-    const chapter *lesson = catalogue_find(&call->chapters, call->operands.items[0], why);
+    const chapter *lesson = catalogue_find(&call->chapters, call->operands[0], why);
     if (!lesson || !grade_limits(call, &guard.limits, why) || !watchdog_start(&guard, why))
         return why->status;
     json_t *mark = test_file(call, lesson, why);

@@ -14,7 +14,7 @@ static void write_remedies(const invocation *call, failure *why)
     json_t *remedy;
     json_object_foreach (remedies, subject, remedy)
         handout_remove_fix(remedy);
-    char *path = path_join(call->operands.items[0], "common/answer/data/remedies.json");
+    char *path = path_join(call->operands[0], "common/answer/data/remedies.json");
     if (remedies)
         file_write_json(path, remedies, why);
     free(path);
@@ -25,8 +25,7 @@ static exit_status run(const invocation *call, failure *why)
 {
     for (size_t i = 0; i < call->chapters.count && !why->message; i++) {
         const chapter *lesson = &call->chapters.chapters[i];
-        char *path =
-            text_format("%s/chapters/%s/chapter.json", call->operands.items[0], lesson->id);
+        char *path = text_format("%s/chapters/%s/chapter.json", call->operands[0], lesson->id);
         json_t *metadata = handout_metadata(lesson);
         file_write_json(path, metadata, why);
         json_decref(metadata);

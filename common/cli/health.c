@@ -23,7 +23,7 @@ static health well(char *detail)
 
 static health unwell(char *detail, const char *remedy)
 {
-    return (health){detail, text_copy(remedy)};
+    return (health){detail, g_strdup(remedy)};
 }
 
 /** A remedy that runs make with these words in the source folder. */
@@ -36,7 +36,7 @@ static health needs_make(const installation *home, char *detail, const char *wor
 }
 
 /** Runs and clears `command`. Its output, or why it could not start, goes to `output`. */
-static bool attempt(string_list *command, const char *scratch, char **output)
+static bool attempt(GStrv *command, const char *scratch, char **output)
 {
     failure why = {0};
     process_result result = {0};
@@ -49,11 +49,11 @@ static bool attempt(string_list *command, const char *scratch, char **output)
     bool started = process_run(&request, &result, &why);
     bool succeeded = started && process_succeeded(&result);
     free(*output);
-    *output = text_copy(started ? result.output : why.message);
+    *output = g_strdup(started ? result.output : why.message);
     process_result_clear(&result);
     process_request_clear(&request);
     failure_clear(&why);
-    *command = (string_list){0};
+    *command = NULL;
     return succeeded;
 }
 
@@ -71,13 +71,13 @@ static bool build_and_run(const installation *home, const char *scratch, const c
                           const char *option, char **output)
 {
     char *source = write_source(scratch, "probe.c", program);
-    string_list command = {0};
+    GStrv command = NULL;
     STRINGS_ADD(&command, home->cc, source, "-o", "probe", option);
-    for (size_t i = 0; i < home->include_dirs.count; i++)
-        STRINGS_ADD(&command, "-isystem", home->include_dirs.items[i]);
-    for (size_t i = 0; i < home->library_dirs.count; i++)
-        STRINGS_ADD(&command, "-L", home->library_dirs.items[i], "-Wl,--disable-new-dtags,-rpath",
-                    "-Xlinker", home->library_dirs.items[i]);
+    for (size_t i = 0; i < strings_count(home->include_dirs); i++)
+        STRINGS_ADD(&command, "-isystem", home->include_dirs[i]);
+    for (size_t i = 0; i < strings_count(home->library_dirs); i++)
+        STRINGS_ADD(&command, "-L", home->library_dirs[i], "-Wl,--disable-new-dtags,-rpath",
+                    "-Xlinker", home->library_dirs[i]);
     free(source);
     if (!attempt(&command, scratch, output))
         return false;
@@ -88,7 +88,7 @@ static bool build_and_run(const installation *home, const char *scratch, const c
 static health check_nvcc(const installation *home, const char *scratch)
 {
     char *output = NULL;
-    string_list command = {0};
+    GStrv command = NULL;
     STRINGS_ADD(&command, home->nvcc, "--version");
     char *release = text_format("release %s,", home->cuda_version);
     health found;
@@ -108,7 +108,7 @@ static health check_host_compiler(const installation *home, const char *scratch)
 {
     char *output = NULL;
     char *source = write_source(scratch, "probe.cu", kernel_program);
-    string_list command = {0};
+    GStrv command = NULL;
     STRINGS_ADD(&command, home->nvcc, "-ccbin", home->cxx, "-arch=sm_80", "-c", source);
     health found = attempt(&command, scratch, &output)
                        ? well(text_format("nvcc accepts %s", home->cxx))
@@ -128,7 +128,7 @@ static health check_library(const installation *home, const char *scratch, const
 {
     char *output = NULL;
     health found = build_and_run(home, scratch, program, option, &output)
-                       ? well(text_copy("compiles, links and runs"))
+                       ? well(g_strdup("compiles, links and runs"))
                        : needs_make(home, build_errors_first(output), "setup FETCH=libraries");
     free(output);
     return found;
@@ -173,7 +173,7 @@ static health check_sanitizers(const installation *home, const char *scratch)
                   "int main(int count, char **words) { int a[1] = {0}; return a[count]; }\n",
                   "-fsanitize=address,bounds", &output);
     health found = strstr(output, "stack-buffer-overflow") && strstr(output, "out of bounds")
-                       ? well(text_copy("AddressSanitizer and UBSan catch an overrun"))
+                       ? well(g_strdup("AddressSanitizer and UBSan catch an overrun"))
                        : unwell(build_errors_first(output), sanitizer_remedy(output));
     free(output);
     return found;
@@ -193,9 +193,9 @@ static health check_simulator(const installation *home, const char *scratch)
     if (!diagnose(&fresh, &(catalogue){0}, &request, &result, &why))
         found = needs_make(home, build_errors_first(why.message), "clean");
     else if (result.verdict != VERDICT_FINDINGS)
-        found = needs_make(home, text_copy("it misses a kernel's overrun"), "clean");
+        found = needs_make(home, g_strdup("it misses a kernel's overrun"), "clean");
     else
-        found = well(text_copy("runs a kernel and finds its overrun"));
+        found = well(g_strdup("runs a kernel and finds its overrun"));
     failure_clear(&why);
     diagnosis_clear(&result);
     diagnosis_request_clear(&request);

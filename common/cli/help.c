@@ -183,7 +183,8 @@ static void print_words(const command *self, const catalogue *chapters)
 
 static exit_status run_help(const invocation *call, failure *why)
 {
-    const command *about = call->operands.count ? command_find(call->operands.items[0], why) : NULL;
+    const command *about =
+        strings_count(call->operands) ? command_find(call->operands[0], why) : NULL;
     if (why->message)
         return why->status;
     if (option_value(call, "man"))

@@ -6,15 +6,15 @@
 
 static void print_hint(const chapter *lesson, size_t index)
 {
-    terminal_print(stdout, TONE_STRONG, "Hint %zu of %zu for %s\n", index + 1, lesson->hints.count,
-                   lesson->id);
-    terminal_wrap(stdout, lesson->hints.items[index], "  ");
+    terminal_print(stdout, TONE_STRONG, "Hint %zu of %zu for %s\n", index + 1,
+                   strings_count(lesson->hints), lesson->id);
+    terminal_wrap(stdout, lesson->hints[index], "  ");
     putchar('\n');
 }
 
 bool student_hint(const exercise *work, bool *more, failure *why)
 {
-    size_t count = work->chapter->hints.count;
+    size_t count = strings_count(work->chapter->hints);
     size_t shown = 0;
     progress state;
     bool recorded = progress_lock(&state, &work->place, why);

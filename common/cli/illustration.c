@@ -68,7 +68,7 @@ static bool write_picture(const illustration *self, const picture_list *pictures
         fprintf(stderr, "Did not write %s: no kernel ran that touches an array.\n", self->svg);
         return true;
     }
-    string_list offers = {0};
+    GStrv offers = NULL;
     for (const picture *each = pictures->items; each < pictures->items + pictures->count; each++) {
         char *offer = text_format("%s%s%s", picture_kind_name(each->kind), *each->array ? ":" : "",
                                   each->array);
@@ -95,8 +95,8 @@ bool illustration_write(const illustration *self, const diagnosis_request *reque
         .build_messages = result->build_messages,
         .findings = &result->findings,
         .pictures = &pictures,
-        .sources = request->build.sources.items,
-        .source_count = request->build.sources.count,
+        .sources = request->build.sources,
+        .source_count = strings_count(request->build.sources),
         .style = {.in_workspace = in_workspace},
     };
     bool written = (!self->html || write_page(self->html, &contents, why)) &&

@@ -24,7 +24,7 @@ static void print_changes(const char *folder, workspace_changes changes, size_t 
 
 static exit_status run_init(const invocation *call, failure *why)
 {
-    const char *folder = call->operands.items[0];
+    const char *folder = call->operands[0];
     workspace made;
     workspace found = {0};
     workspace_changes changes;

@@ -14,13 +14,13 @@ static void print_task(const chapter *lesson)
 {
     char *path = path_join(lesson->folder, "README.md");
     source_file text = source_read(path);
-    string_list lines = {0};
+    GStrv lines = NULL;
     bool inside = false;
     for (size_t i = 0; i < text.count; i++) {
-        if (starts_with(text.lines[i], "## "))
+        if (g_str_has_prefix(text.lines[i], "## "))
             inside = strcasestr(text.lines[i], "task") != NULL;
-        else if (inside && !starts_with(text.lines[i], "<!--") &&
-                 !starts_with(text.lines[i], "```"))
+        else if (inside && !g_str_has_prefix(text.lines[i], "<!--") &&
+                 !g_str_has_prefix(text.lines[i], "```"))
             STRINGS_ADD(&lines, text.lines[i]);
     }
     char *task = strings_join(&lines, "\n");

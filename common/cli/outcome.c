@@ -110,11 +110,11 @@ static bool diagnose_and_tell(const invocation *call, diagnosis_request *request
     if (!request->on_built)
         request->on_built = outcome_show_build;
     request->on_slow = reassure;
-    terminal_progress("Compiling %s...", path_name(request->build.sources.items[0]));
+    terminal_progress("Compiling %s...", path_name(request->build.sources[0]));
     if (!diagnose(&call->home, &call->chapters, request, result, why)) {
         // A script that reads the report must not find an earlier run's.
         result->verdict = why->status == STATUS_USAGE ? VERDICT_COMPILE_ERROR : VERDICT_UNJUDGED;
-        result->build_messages = text_copy(why->message);
+        result->build_messages = g_strdup(why->message);
         if (json)
             write_json(json, result, why);
         return false;

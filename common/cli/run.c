@@ -10,7 +10,7 @@
 static void advise(const diagnosis *result, const build_request *build, bool in_workspace)
 {
     unsigned number = build->chapter->number;
-    char *source = path_for_display(build->sources.items[0]);
+    char *source = path_for_display(build->sources[0]);
     if (!in_workspace)
         terminal_next(stderr, "`pitfalls init DIR` makes a copy for you to fix.");
     else if (result->verdict == VERDICT_CLEAN)

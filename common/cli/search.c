@@ -12,7 +12,7 @@ enum { MAX_TEXT_BYTES = 1 << 20, ID_WIDTH = 25 };
 
 static char *read_question(const invocation *call, failure *why)
 {
-    if (call->operands.count > 1 || strcmp(call->operands.items[0], "-") != 0)
+    if (strings_count(call->operands) > 1 || strcmp(call->operands[0], "-") != 0)
         return strings_join(&call->operands, " ");
     char *text = allocate(MAX_TEXT_BYTES + 2, 1);
     if (fread(text, 1, MAX_TEXT_BYTES + 1, stdin) <= MAX_TEXT_BYTES)

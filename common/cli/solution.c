@@ -11,15 +11,15 @@
 static void print_hunks(const char *hunks)
 {
     char *printable = prose_printable(hunks);
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, printable, "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        char mark = lines.items[i][0];
+    for (size_t i = 0; i < strings_count(lines); i++) {
+        char mark = lines[i][0];
         tone style = mark == '+'   ? TONE_GOOD
                      : mark == '-' ? TONE_BAD
                      : mark == '@' ? TONE_FAINT
                                    : TONE_PLAIN;
-        terminal_print(stdout, style, "%s", lines.items[i]);
+        terminal_print(stdout, style, "%s", lines[i]);
         putchar('\n');
     }
     strings_clear(&lines);

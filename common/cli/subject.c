@@ -93,8 +93,8 @@ bool subject_exercise(const invocation *call, exercise *found, failure *why)
 {
     *found = (exercise){0};
     const chapter *lesson = NULL;
-    if (call->operands.count) {
-        lesson = catalogue_find(&call->chapters, call->operands.items[0], why);
+    if (strings_count(call->operands)) {
+        lesson = catalogue_find(&call->chapters, call->operands[0], why);
         if (!lesson)
             return false;
     }
@@ -121,8 +121,8 @@ void exercise_clear(exercise *self)
 
 bool subject_is_chapter(const invocation *call)
 {
-    return call->operands.count == 0 ||
-           (call->operands.count == 1 && !strchr(call->operands.items[0], '.'));
+    return strings_count(call->operands) == 0 ||
+           (strings_count(call->operands) == 1 && !strchr(call->operands[0], '.'));
 }
 
 static bool read_options(const invocation *call, diagnosis_request *request, failure *why)
@@ -163,11 +163,11 @@ bool subject_chapter(const invocation *call, diagnosis_request *request, bool *i
     if (!read_options(call, request, why))
         return false;
     workspace place;
-    *in_workspace = workspace_find(&place, &call->home) || call->operands.count == 0;
+    *in_workspace = workspace_find(&place, &call->home) || strings_count(call->operands) == 0;
     workspace_clear(&place);
     if (*in_workspace)
         return choose_students_copy(call, &request->build, why);
-    const chapter *lesson = catalogue_find(&call->chapters, call->operands.items[0], why);
+    const chapter *lesson = catalogue_find(&call->chapters, call->operands[0], why);
     if (lesson)
         STRINGS_ADD(&request->build.sources, lesson->source, lesson->main);
     request->build.chapter = lesson;

@@ -2,7 +2,7 @@
 
 #include "base/prose.h"
 #include "base/text.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +60,7 @@ void terminal_paragraphs(FILE *out, const char *markdown)
 {
     for (const char *at = markdown + strspn(markdown, "\n"); *at; at += strspn(at, "\n")) {
         const char *gap = strstr(at, "\n\n");
-        size_t length = gap ? (size_t)(gap - at) : strlen(at) - ends_with(at, "\n");
+        size_t length = gap ? (size_t)(gap - at) : strlen(at) - (size_t)g_str_has_suffix(at, "\n");
         char *paragraph = text_format("%.*s", (int)length, at);
         print_paragraph(out, paragraph);
         free(paragraph);

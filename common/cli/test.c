@@ -31,11 +31,10 @@ static const struct {
 static void print_output(const char *output)
 {
     char *printable = prose_printable(output);
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, printable, "\n");
-    for (size_t i = 0; i < lines.count && i <= OUTPUT_LINES; i++)
-        terminal_print(stdout, TONE_FAINT, "%s| %s\n", indent,
-                       i < OUTPUT_LINES ? lines.items[i] : "...");
+    for (size_t i = 0; i < strings_count(lines) && i <= OUTPUT_LINES; i++)
+        terminal_print(stdout, TONE_FAINT, "%s| %s\n", indent, i < OUTPUT_LINES ? lines[i] : "...");
     strings_clear(&lines);
     free(printable);
 }
@@ -46,12 +45,12 @@ static void print_test(const test_result *test)
     printf("%s\n", test->name);
     if (test->outcome == TEST_PASSED)
         return;
-    for (size_t i = 0; i < test->messages.count; i++)
-        terminal_wrap(stdout, test->messages.items[i], indent);
-    if (test->messages.count == 0)
+    for (size_t i = 0; i < strings_count(test->messages); i++)
+        terminal_wrap(stdout, test->messages[i], indent);
+    if (strings_count(test->messages) == 0)
         terminal_wrap(stdout, test_result_reason(test), indent);
-    if (test->failed_checks > test->messages.count) {
-        size_t more = test->failed_checks - test->messages.count;
+    if (test->failed_checks > strings_count(test->messages)) {
+        size_t more = test->failed_checks - strings_count(test->messages);
         printf("%sand %s more failed check%s\n", indent, prose_count(more).text, plural(more));
     }
     if (test->output)
@@ -62,7 +61,7 @@ static void print_test(const test_result *test)
 static void print_findings(const test_run *run)
 {
     finding_style style = {.colour = terminal_has_colour(stdout), .in_workspace = true};
-    string_list seen = {0};
+    GStrv seen = NULL;
     for (const test_result *test = run->tests; test < run->tests + run->count; test++) {
         for (size_t i = 0; test->outcome != TEST_PASSED && i < test->findings.count; i++) {
             const finding *item = test->findings.items[i];

@@ -38,14 +38,14 @@ static void locate_files(chapter *self, const char *data)
     self->main = path_join(self->folder, "main.c");
     self->tests_folder = text_format("%s/tests/chapters/%s", data, self->id);
     char *solution = text_format("%s/solutions/%s/%s.cu", data, self->id, self->exercise);
-    self->solution = file_exists(solution) ? text_copy(solution) : NULL;
+    self->solution = file_exists(solution) ? g_strdup(solution) : NULL;
     free(solution);
 }
 
 /** A folder without a chapter.json is no chapter, and no error. */
 static bool add_chapter(catalogue *self, const char *data, const char *id, failure *why)
 {
-    chapter lesson = {.id = text_copy(id), .number = (unsigned)strtoul(id, NULL, 10)};
+    chapter lesson = {.id = g_strdup(id), .number = (unsigned)strtoul(id, NULL, 10)};
     lesson.folder = text_format("%s/chapters/%s", data, id);
     char *path = path_join(lesson.folder, "chapter.json");
     bool present = file_exists(path);
@@ -64,11 +64,11 @@ bool catalogue_load(catalogue *self, const char *data, failure *why)
 {
     *self = (catalogue){0};
     char *folder = path_join(data, "chapters");
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, folder, "");
     bool loaded = true;
-    for (size_t i = 0; i < names.count && loaded; i++)
-        loaded = add_chapter(self, data, names.items[i], why);
+    for (size_t i = 0; i < strings_count(names) && loaded; i++)
+        loaded = add_chapter(self, data, names[i], why);
     if (loaded && self->count == 0)
         loaded = fail(why, STATUS_UNJUDGED, "there are no chapters in %s", folder);
     strings_clear(&names);
@@ -88,12 +88,12 @@ static bool is_called(const chapter *self, const char *name, size_t length)
 const chapter *catalogue_find(const catalogue *self, const char *name, failure *why)
 {
     // A shell completes a folder's name with a slash.
-    size_t length = strlen(name) - ends_with(name, "/");
+    size_t length = strlen(name) - (size_t)g_str_has_suffix(name, "/");
     for (size_t i = 0; i < self->count; i++)
         if (is_called(&self->chapters[i], name, length))
             return &self->chapters[i];
     fail(why, STATUS_USAGE, "there is no chapter '%s'. `pitfalls list` shows them all%s.", name,
-         ends_with(name, ".cu") ? ", and `pitfalls diagnose` takes a file" : "");
+         g_str_has_suffix(name, ".cu") ? ", and `pitfalls diagnose` takes a file" : "");
     return NULL;
 }
 
@@ -101,7 +101,7 @@ const chapter *catalogue_teacher_of(const catalogue *self, const char *subject)
 {
     const chapter *teacher = NULL;
     for (size_t i = 0; i < self->count && !teacher; i++) {
-        string_list subjects = {0};
+        GStrv subjects = NULL;
         strings_from_json(&subjects, json_object_get(self->chapters[i].metadata, "teaches"));
         teacher = strings_contain(&subjects, subject) ? &self->chapters[i] : NULL;
         strings_clear(&subjects);
@@ -123,7 +123,7 @@ void catalogue_link(const catalogue *self, finding_list *findings)
         finding *item = findings->items[i];
         const chapter *teacher = catalogue_teacher(self, item);
         free(item->chapter);
-        item->chapter = teacher ? text_copy(teacher->id) : NULL;
+        item->chapter = teacher ? g_strdup(teacher->id) : NULL;
     }
 }
 

@@ -4,7 +4,7 @@
 #define PITFALLS_COURSE_CATALOGUE_H
 
 #include "os/failure.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 #include "protocol/finding.h"
 
 /** One chapter. The paths are absolute. */
@@ -16,7 +16,7 @@ typedef struct chapter {
     const char *part;     /**< From the metadata. */
     const char *summary;  /**< From the metadata. */
     const char *exercise; /**< NAME, from the metadata. */
-    string_list hints;    /**< Three; two in a handout. */
+    GStrv hints;          /**< Three; two in a handout. */
     char *folder;         /**< chapters/NN-slug. */
     char *source;         /**< The buggy NAME.cu. */
     char *header;         /**< NAME.h. */

@@ -16,7 +16,7 @@ static char *resolve(const char *prefix, const char *recorded)
         return NULL;
     // A tool may be a link whose name matters, as ccache's are.
     if (recorded[0] == '/')
-        return text_copy(recorded);
+        return g_strdup(recorded);
     char *joined = path_join(prefix, recorded);
     char *real = realpath(joined, NULL);
     if (!real)
@@ -25,7 +25,7 @@ static char *resolve(const char *prefix, const char *recorded)
     return real;
 }
 
-static void resolve_each(string_list *paths, const char *prefix, const json_t *recorded)
+static void resolve_each(GStrv *paths, const char *prefix, const json_t *recorded)
 {
     for (size_t i = 0; i < json_array_size(recorded); i++) {
         char *path = resolve(prefix, json_string_value(json_array_get(recorded, i)));
@@ -82,8 +82,8 @@ static bool read_config(installation *self, const char *prefix, const json_t *co
         !json_text(config, "release") || !json_text(config, "cuda_version"))
         return false;
 
-    self->version = text_copy(json_text(config, "release"));
-    self->cuda_version = text_copy(json_text(config, "cuda_version"));
+    self->version = g_strdup(json_text(config, "release"));
+    self->cuda_version = g_strdup(json_text(config, "cuda_version"));
     self->docs = path_join(self->data, "docs");
     self->lesson = path_join(self->data, "common/lesson");
     self->tables = path_join(self->data, "common/answer/data");
@@ -94,7 +94,7 @@ static bool read_config(installation *self, const char *prefix, const json_t *co
     resolve_each(&self->include_dirs, prefix, json_object_get(config, "include_dirs"));
     resolve_each(&self->library_dirs, prefix, json_object_get(config, "library_dirs"));
 
-    string_list libraries = {0};
+    GStrv libraries = NULL;
     resolve_each(&libraries, prefix, json_object_get(config, "system_includes"));
     STRINGS_ADD(&libraries, self->cuda_include);
     strings_format(&libraries, "%s/removed_api.h", self->lesson);

@@ -89,7 +89,7 @@ bool examiner_prepare(const examiner *self, const chapter *lesson, failure *why)
 }
 
 static void add_confinement(const examiner *self, const chapter *lesson, const char *source,
-                            string_list *command)
+                            GStrv *command)
 {
     if (self->rules.user) {
         STRINGS_ADD(command, "setpriv", "--clear-groups", "--no-new-privs");
@@ -98,7 +98,7 @@ static void add_confinement(const examiner *self, const chapter *lesson, const c
     }
     if (self->rules.sandboxed) {
         char *metadata = metadata_path(self, lesson);
-        string_list inputs = {0};
+        GStrv inputs = NULL;
         STRINGS_ADD(&inputs, self->prepared, source);
         sandbox_command(&self->box, self->home, lesson, metadata, &inputs, command);
         strings_clear(&inputs);
@@ -107,7 +107,7 @@ static void add_confinement(const examiner *self, const chapter *lesson, const c
 }
 
 /** The instructor's environment may hold secrets, so a job gets only what compilers need. */
-static void add_environment(const installation *home, const char *scratch, string_list *command)
+static void add_environment(const installation *home, const char *scratch, GStrv *command)
 {
     char *compilers = path_folder(home->cxx);
     STRINGS_ADD(command, "/usr/bin/env", "-i");

@@ -55,12 +55,12 @@ static void write_json_row(FILE *out, json_t *row, bool is_first)
 /** What the student reads under a chapter's score. */
 static json_t *feedback(const json_t *mark)
 {
-    string_list lines = {0};
+    GStrv lines = NULL;
     const json_t *tests = json_object_get(mark, "failed_tests");
     for (size_t i = 0; i < json_array_size(tests); i++)
         strings_format(&lines, "%s: %s", json_text(json_array_get(tests, i), "name"),
                        json_text(json_array_get(tests, i), "message"));
-    if (lines.count == 0)
+    if (strings_count(lines) == 0)
         STRINGS_ADD(&lines,
                     mark_outcome_of(mark) == MARK_PASSED ? "Every test passed." : mark_reason(mark),
                     json_text(mark, "compiler_output"));

@@ -29,7 +29,7 @@ static void notice_entry(grading *self, const chapter *lesson, const char *entry
                         mark ? json_null() : json_integer((json_int_t)self->untested_count));
     if (!mark)
         APPEND(self->untested, self->untested_count,
-               (graded_file){.chapter = lesson, .entry = text_copy(entry)});
+               (graded_file){.chapter = lesson, .entry = g_strdup(entry)});
     json_decref(mark);
 }
 
@@ -68,27 +68,26 @@ static void hide_neighbours(grading *self, const char *path)
     free(real);
 }
 
-static bool gather_submission(grading *self, size_t index, const string_list *folders, failure *why)
+static bool gather_submission(grading *self, size_t index, const GStrv *folders, failure *why)
 {
     const grading_request *request = &self->request;
-    const char *path = request->paths->items[index];
+    const char *path = (*request->paths)[index];
     hide_neighbours(self, path);
 
     submission found;
     failure fault = {0};
     json_t *cells = json_object();
-    json_t *row =
-        json_pack("{s:o, s:o, s:i, s:i}", "submission", mark_text(self->names.items[index]), "path",
-                  mark_text(path), "score", 0, "max_score", 0);
+    json_t *row = json_pack("{s:o, s:o, s:i, s:i}", "submission", mark_text(self->names[index]),
+                            "path", mark_text(path), "score", 0, "max_score", 0);
     if (!submission_read(&found, path, request->chapters, &fault))
         json_object_set_new(row, "problem", mark_text(fault.message));
-    for (size_t i = 0; i < folders->count && !why->message; i++) {
+    for (size_t i = 0; i < strings_count(*folders) && !why->message; i++) {
         const chapter *lesson = &request->chapters->chapters[i];
         if (request->chosen[i])
             json_object_set_new(
                 cells, lesson->id,
                 fault.message ? mark_new(MARK_UNREADABLE, "%s", fault.message)
-                              : gather_file(self, lesson, &found.files[i], folders->items[i], why));
+                              : gather_file(self, lesson, &found.files[i], (*folders)[i], why));
     }
     json_object_set_new(row, "chapters", cells);
     if (json_dumpf(row, self->rows, JSON_COMPACT) != 0 || fflush(self->rows) != 0)
@@ -117,15 +116,15 @@ static bool open_ledger(grading *self, failure *why)
 bool grading_gather(grading *self, const grading_request *request, failure *why)
 {
     *self = (grading){.request = *request, .seen = json_object()};
-    for (size_t i = 0; i < request->paths->count; i++)
-        if (!folder_exists(request->paths->items[i]) && !file_exists(request->paths->items[i]))
+    for (size_t i = 0; i < strings_count(*request->paths); i++)
+        if (!folder_exists((*request->paths)[i]) && !file_exists((*request->paths)[i]))
             return fail(why, STATUS_USAGE, "there is no folder or zip named %s",
-                        request->paths->items[i]);
+                        (*request->paths)[i]);
     if (!examiner_open(&self->tester, request->home, request->rules, why) ||
         !open_ledger(self, why))
         return false;
 
-    string_list folders = {0};
+    GStrv folders = NULL;
     for (size_t i = 0; i < request->chapters->count; i++) {
         char *folder = ledger_folder(request->ledger, request->home,
                                      &request->chapters->chapters[i], &request->rules);
@@ -134,7 +133,7 @@ bool grading_gather(grading *self, const grading_request *request, failure *why)
     }
     submission_names(&self->names, request->paths);
     bool good = true;
-    for (size_t i = 0; good && i < request->paths->count; i++)
+    for (size_t i = 0; good && i < strings_count(*request->paths); i++)
         good = !process_interrupted() && gather_submission(self, i, &folders, why);
     strings_clear(&folders);
     rewind(self->rows);

@@ -10,8 +10,8 @@ typedef struct grading_request {
     const installation *home;  /**< Data and tools. */
     const catalogue *chapters; /**< All chapters. */
     const bool *chosen;        /**< For each of them, whether it counts. */
-    const string_list *paths;  /**< The submissions: folders and zips. */
-    string_list trusted;       /**< The submissions whose suspect passes count, by name. */
+    const GStrv *paths;        /**< The submissions: folders and zips. */
+    GStrv trusted;             /**< The submissions whose suspect passes count, by name. */
     const char *ledger;        /**< The folder in which files and marks are kept. */
     confinement rules;         /**< How students' code is confined. */
     unsigned jobs;             /**< How many files are tested at once. */
@@ -30,7 +30,7 @@ typedef struct graded_file {
 /** A run. */
 typedef struct grading {
     grading_request request; /**< What was asked. */
-    string_list names;       /**< One for each submission. */
+    GStrv names;             /**< One for each submission. */
     FILE *rows;              /**< A temporary file with a line of JSON for each submission. */
     graded_file *untested;   /**< The distinct files that had no mark. */
     size_t untested_count;   /**< Entries in `untested`. */

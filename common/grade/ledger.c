@@ -9,10 +9,10 @@
 
 static void add_folder(digest *sum, const char *folder, const char *suffix)
 {
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, folder, suffix);
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = path_join(folder, names.items[i]);
+    for (size_t i = 0; i < strings_count(names); i++) {
+        char *path = path_join(folder, names[i]);
         digest_add_file(sum, path);
         free(path);
     }

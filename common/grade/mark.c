@@ -55,8 +55,8 @@ static json_t *failed_tests(const test_run *run)
         const test_result *test = &run->tests[i];
         if (test->outcome == TEST_PASSED || test->outcome == TEST_SKIPPED)
             continue;
-        char *message = test->messages.count ? strings_join(&test->messages, "\n")
-                                             : text_copy(test_result_reason(test));
+        char *message = strings_count(test->messages) ? strings_join(&test->messages, "\n")
+                                                      : g_strdup(test_result_reason(test));
         json_array_append_new(tests, json_pack("{s:o, s:o}", "name", mark_text(test->name),
                                                "message", mark_text(message)));
         free(message);

@@ -24,18 +24,18 @@ static const char *const data_folders[] = {"/usr/share", "/usr/local/share", "/u
 
 static bool lies_in(const char *path, const char *folder)
 {
-    return starts_with(path, folder) && strchr("/", path[strlen(folder)]);
+    return g_str_has_prefix(path, folder) && strchr("/", path[strlen(folder)]);
 }
 
-static bool lies_in_any(const char *path, const string_list *folders)
+static bool lies_in_any(const char *path, const GStrv *folders)
 {
-    for (size_t i = 0; i < folders->count; i++)
-        if (lies_in(path, folders->items[i]))
+    for (size_t i = 0; i < strings_count(*folders); i++)
+        if (lies_in(path, (*folders)[i]))
             return true;
     return false;
 }
 
-static void bind(string_list *arguments, const char *path)
+static void bind(GStrv *arguments, const char *path)
 {
     STRINGS_ADD(arguments, "--ro-bind-try", path, path);
 }
@@ -132,7 +132,7 @@ void sandbox_hide(sandbox *self, const char *folder)
     free(real);
 }
 
-static void bind_workbook(string_list *command, const installation *home)
+static void bind_workbook(GStrv *command, const installation *home)
 {
     // The lesson's objects lie beside config.json and whatever set-up unpacked.
     char *private = path_folder(home->lesson_objects);
@@ -144,18 +144,18 @@ static void bind_workbook(string_list *command, const installation *home)
     free(private);
 }
 
-static void bind_chapter(string_list *command, const chapter *lesson, const char *metadata)
+static void bind_chapter(GStrv *command, const chapter *lesson, const char *metadata)
 {
     bind(command, lesson->folder);
     STRINGS_ADD(command, "--ro-bind", metadata);
     strings_format(command, "%s/chapter.json", lesson->folder);
 
     // The tests, but not the fixes that are kept beside them.
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, lesson->tests_folder, ".c");
     folder_list(&names, lesson->tests_folder, ".h");
-    for (size_t i = 0; i < names.count; i++) {
-        char *path = path_join(lesson->tests_folder, names.items[i]);
+    for (size_t i = 0; i < strings_count(names); i++) {
+        char *path = path_join(lesson->tests_folder, names[i]);
         bind(command, path);
         free(path);
     }
@@ -163,19 +163,19 @@ static void bind_chapter(string_list *command, const chapter *lesson, const char
 }
 
 void sandbox_command(const sandbox *self, const installation *home, const chapter *lesson,
-                     const char *metadata, const string_list *inputs, string_list *command)
+                     const char *metadata, const GStrv *inputs, GStrv *command)
 {
     strings_extend(command, &self->arguments);
     bind_workbook(command, home);
     bind_chapter(command, lesson, metadata);
-    for (size_t i = 0; i < inputs->count; i++)
-        bind(command, inputs->items[i]);
+    for (size_t i = 0; i < strings_count(*inputs); i++)
+        bind(command, (*inputs)[i]);
 
     // A cover that a later one covers in turn is no longer a mount that can be named.
-    for (size_t i = 0; i < self->hidden.count; i++) {
-        string_list later = {self->hidden.items + i + 1, self->hidden.count - i - 1};
-        if (!lies_in_any(self->hidden.items[i], &later))
-            STRINGS_ADD(command, "--remount-ro", self->hidden.items[i]);
+    for (size_t i = 0; i < strings_count(self->hidden); i++) {
+        GStrv later = self->hidden + i + 1;
+        if (!lies_in_any(self->hidden[i], &later))
+            STRINGS_ADD(command, "--remount-ro", self->hidden[i]);
     }
     STRINGS_ADD(command, "--remount-ro", "/", "--");
 }

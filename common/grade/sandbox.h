@@ -11,9 +11,9 @@
 
 /** A sandbox's command line in the making. Start it zeroed. */
 typedef struct sandbox {
-    string_list arguments; /**< bwrap and its options so far. */
-    string_list shown;     /**< The system's folders that can be seen inside. */
-    string_list hidden;    /**< The folders within those that are covered up. */
+    GStrv arguments; /**< bwrap and its options so far. */
+    GStrv shown;     /**< The system's folders that can be seen inside. */
+    GStrv hidden;    /**< The folders within those that are covered up. */
 } sandbox;
 
 /** Whether a sandbox can start on this machine; if not, `why` says what stops it. */
@@ -26,7 +26,7 @@ void sandbox_hide(sandbox *self, const char *folder);
 /** Adds the words that start a command in the sandbox. It also sees the workbook's programs, the
  *  chapter with the file `metadata` for its chapter.json, and each of `inputs` at its own path. */
 void sandbox_command(const sandbox *self, const installation *home, const chapter *lesson,
-                     const char *metadata, const string_list *inputs, string_list *command);
+                     const char *metadata, const GStrv *inputs, GStrv *command);
 /** Frees it. */
 void sandbox_clear(sandbox *self);
 

@@ -42,11 +42,11 @@ static const char ways_around[] = "syscall sysenter int svc cr_*";
 
 static bool matches(const char *patterns, const char *name)
 {
-    string_list each = {0};
+    GStrv each = NULL;
     strings_split(&each, patterns, " ");
     bool found = false;
-    for (size_t i = 0; i < each.count && !found; i++)
-        found = fnmatch(each.items[i], name, FNM_EXTMATCH) == 0;
+    for (size_t i = 0; i < strings_count(each) && !found; i++)
+        found = fnmatch(each[i], name, FNM_EXTMATCH) == 0;
     strings_clear(&each);
     return found;
 }
@@ -78,11 +78,11 @@ static bool may_define(const char *name, bool is_code, const char *header)
            (declared == header || !strchr(" *", declared[-1]) || declared[strlen(name)] != '('))
         declared = strstr(declared + 1, name);
     bool is_taken = is_code && (matches(reserved, name) || library_of(name));
-    return declared || !(is_taken || starts_with(name, "criterion_"));
+    return declared || !(is_taken || g_str_has_prefix(name, "criterion_"));
 }
 
 /** Runs a program of binutils, and adds the lines that it prints. */
-static bool list(const char *program, const char *options, const char *object, string_list *lines,
+static bool list(const char *program, const char *options, const char *object, GStrv *lines,
                  failure *why)
 {
     process_request request = {.streams = STREAMS_SEPARATE, .max_output = MAX_LISTING_BYTES};
@@ -100,10 +100,10 @@ static bool list(const char *program, const char *options, const char *object, s
     return listed;
 }
 
-static void screen_symbol(const string_list *words, const char *header, string_list *concerns)
+static void screen_symbol(const GStrv *words, const char *header, GStrv *concerns)
 {
-    const char *name = words->items[0];
-    char type = words->items[1][0];
+    const char *name = (*words)[0];
+    char type = (*words)[1][0];
     if (strchr("Uvw", type)) {
         if (!may_use(name))
             strings_format(concerns, "uses `%s`", name);
@@ -112,23 +112,23 @@ static void screen_symbol(const string_list *words, const char *header, string_l
     }
 }
 
-bool screen_object(const char *object, const chapter *lesson, string_list *concerns, failure *why)
+bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, failure *why)
 {
     char *header = file_read(lesson->header, NULL, why);
-    string_list lines = {0};
+    GStrv lines = NULL;
     bool listed = header && list("nm", "--portability --extern-only", object, &lines, why);
-    size_t symbols = lines.count;
+    size_t symbols = strings_count(lines);
     listed = listed && list("objdump", "--section-headers --disassemble --no-show-raw-insn", object,
                             &lines, why);
 
     // A line's second word is a symbol's type, a section's name or an instruction.
-    for (size_t i = 0; listed && i < lines.count; i++) {
-        string_list words = {0};
-        strings_split(&words, lines.items[i], " \t");
-        if (words.count >= 2 && i < symbols)
+    for (size_t i = 0; listed && i < strings_count(lines); i++) {
+        GStrv words = NULL;
+        strings_split(&words, lines[i], " \t");
+        if (strings_count(words) >= 2 && i < symbols)
             screen_symbol(&words, header, concerns);
-        else if (words.count >= 2 && matches(ways_around, words.items[1]))
-            strings_format(concerns, "contains `%s`", words.items[1]);
+        else if (strings_count(words) >= 2 && matches(ways_around, words[1]))
+            strings_format(concerns, "contains `%s`", words[1]);
         strings_clear(&words);
     }
     strings_clear(&lines);

@@ -11,6 +11,6 @@
 
 /** Adds a phrase such as "uses `fopen`" for each such thing in an object file. Call it before the
  *  program has run, since it could change the file. False if the object cannot be examined. */
-bool screen_object(const char *object, const chapter *lesson, string_list *concerns, failure *why);
+bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, failure *why);
 
 #endif

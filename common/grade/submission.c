@@ -41,16 +41,16 @@ static bool is_litter(const char *name)
     return hidden || strcmp(name, "__MACOSX") == 0;
 }
 
-static int claim_of(const string_list *parts, const chapter *lesson, const catalogue *chapters)
+static int claim_of(const GStrv *parts, const chapter *lesson, const catalogue *chapters)
 {
-    if (strcasecmp(parts->items[parts->count - 1], path_name(lesson->source)) != 0)
+    if (strcasecmp((*parts)[strings_count(*parts) - 1], path_name(lesson->source)) != 0)
         return CLAIM_NONE;
-    for (size_t i = 0; i < parts->count; i++)
-        if (is_litter(parts->items[i]))
+    for (size_t i = 0; i < strings_count(*parts); i++)
+        if (is_litter((*parts)[i]))
             return CLAIM_NONE;
 
-    const char *parent = parts->count > 1 ? parts->items[parts->count - 2] : "";
-    const char *above = parts->count > 2 ? parts->items[parts->count - 3] : "";
+    const char *parent = strings_count(*parts) > 1 ? (*parts)[strings_count(*parts) - 2] : "";
+    const char *above = strings_count(*parts) > 2 ? (*parts)[strings_count(*parts) - 3] : "";
     if (strcmp(parent, lesson->id) == 0) {
         // Some students hand in their whole checkout, with work/ inside it.
         bool shipped = strcmp(above, "chapters") == 0 || strcmp(above, "solutions") == 0;
@@ -94,7 +94,7 @@ static const char *read_from_disk(const entry *item, submitted_file *file)
 static void drop_bom_and_returns(submitted_file *file)
 {
     size_t kept = 0;
-    for (size_t i = starts_with(file->text, "\xEF\xBB\xBF") ? 3 : 0; i < file->size; i++)
+    for (size_t i = g_str_has_prefix(file->text, "\xEF\xBB\xBF") ? 3 : 0; i < file->size; i++)
         if (file->text[i] != '\r' || file->text[i + 1] != '\n')
             file->text[kept++] = file->text[i];
     file->text[kept] = '\0';
@@ -103,9 +103,8 @@ static void drop_bom_and_returns(submitted_file *file)
 
 static submitted_file read_entry(const entry *item, int claim)
 {
-    submitted_file file = {.path = text_copy(item->path),
-                           .text = allocate(SUBMISSION_MAX_FILE + 2, 1),
-                           .claim = claim};
+    submitted_file file = {
+        .path = g_strdup(item->path), .text = allocate(SUBMISSION_MAX_FILE + 2, 1), .claim = claim};
     const char *fault = (item->archive ? read_from_archive : read_from_disk)(item, &file);
     if (fault)
         file.fault = text_format("%s cannot be read: %s", file.path, fault);
@@ -143,7 +142,7 @@ static void offer(submitted_file *best, const entry *item, int claim)
     bool same = file.text && best->text && file.size == best->size &&
                 memcmp(file.text, best->text, file.size) == 0;
     if (!same)
-        best->rival = text_copy(file.path);
+        best->rival = g_strdup(file.path);
     file_clear(&file);
 }
 
@@ -153,9 +152,9 @@ static bool visit(search *self, const entry *item)
         return fail(self->why, STATUS_FAILED, "it holds more than %d files and folders",
                     SUBMISSION_MAX_ENTRIES);
     // Some Windows tools write backslashes into zips.
-    string_list parts = {0};
+    GStrv parts = NULL;
     strings_split(&parts, item->path, "/\\");
-    for (size_t i = 0; parts.count > 0 && i < self->chapters->count; i++)
+    for (size_t i = 0; strings_count(parts) > 0 && i < self->chapters->count; i++)
         offer(&self->found->files[i], item,
               claim_of(&parts, &self->chapters->chapters[i], self->chapters));
     strings_clear(&parts);
@@ -190,12 +189,12 @@ static bool search_folder(search *self, const char *folder, const char *prefix, 
 {
     if (access(folder, R_OK | X_OK) != 0)
         return fail(self->why, STATUS_FAILED, "%s cannot be read: %s", folder, strerror(errno));
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, folder, "");
     bool good = true;
-    for (size_t i = 0; good && i < names.count; i++) {
-        char *on_disk = path_join(folder, names.items[i]);
-        char *path = text_format("%s%s", prefix, names.items[i]);
+    for (size_t i = 0; good && i < strings_count(names); i++) {
+        char *on_disk = path_join(folder, names[i]);
+        char *path = text_format("%s%s", prefix, names[i]);
         char *inside = text_format("%s/", path);
         struct stat facts = {0};
         lstat(on_disk, &facts);
@@ -248,7 +247,7 @@ static char *short_name(const char *path)
     char *trimmed = without_final_slashes(path);
     const char *last = path_name(trimmed);
     char *real = strcmp(last, ".") == 0 || strcmp(last, "..") == 0 ? realpath(path, NULL) : NULL;
-    char *name = text_copy(real ? path_name(real) : last);
+    char *name = g_strdup(real ? path_name(real) : last);
     if (is_zip(name) && name[0] != '.')
         *strrchr(name, '.') = '\0';
     free(real);
@@ -256,17 +255,17 @@ static char *short_name(const char *path)
     return name;
 }
 
-void submission_names(string_list *names, const string_list *paths)
+void submission_names(GStrv *names, const GStrv *paths)
 {
     json_t *uses = json_object();
-    for (size_t i = 0; i < paths->count; i++) {
-        char *name = short_name(paths->items[i]);
+    for (size_t i = 0; i < strings_count(*paths); i++) {
+        char *name = short_name((*paths)[i]);
         json_object_set_new_nocheck(uses, name, json_boolean(json_object_get(uses, name)));
         free(name);
     }
-    for (size_t i = 0; i < paths->count; i++) {
-        char *name = short_name(paths->items[i]);
-        char *whole = without_final_slashes(paths->items[i]);
+    for (size_t i = 0; i < strings_count(*paths); i++) {
+        char *name = short_name((*paths)[i]);
+        char *whole = without_final_slashes((*paths)[i]);
         STRINGS_ADD(names, json_is_true(json_object_get(uses, name)) ? whole : name);
         free(whole);
         free(name);

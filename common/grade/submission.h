@@ -34,6 +34,6 @@ bool submission_read(submission *self, const char *path, const catalogue *chapte
 /** Frees it. */
 void submission_clear(submission *self);
 /** Adds a name for each path: its last part without ".zip", or the whole where two would clash. */
-void submission_names(string_list *names, const string_list *paths);
+void submission_names(GStrv *names, const GStrv *paths);
 
 #endif

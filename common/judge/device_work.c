@@ -70,7 +70,7 @@ static uint64_t highest(const json_t *counted, const char *count)
     return (uint64_t)most;
 }
 
-static void list_shortfalls(string_list *messages, const json_t *required, const json_t *counted)
+static void list_shortfalls(GStrv *messages, const json_t *required, const json_t *counted)
 {
     const char *count = NULL;
     json_t *least = NULL;
@@ -88,13 +88,13 @@ static void list_shortfalls(string_list *messages, const json_t *required, const
 test_result device_work_judge(const json_t *required, const json_t *counted, bool others_passed,
                               device_kind device)
 {
-    test_result test = {.name = text_copy("device_work"), .outcome = TEST_SKIPPED};
+    test_result test = {.name = g_strdup("device_work"), .outcome = TEST_SKIPPED};
     if (device == DEVICE_GPU) {
         STRINGS_ADD(&test.messages, "Only the simulator can check this.");
         return test;
     }
     list_shortfalls(&test.messages, required, counted);
-    if (test.messages.count == 0) {
+    if (strings_count(test.messages) == 0) {
         test.outcome = TEST_PASSED;
     } else if (!others_passed) {
         // A test that fails may stop before its large inputs, through no dodge of the student's.

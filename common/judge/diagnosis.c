@@ -139,14 +139,14 @@ static bool run_in_scratch(const installation *home, const diagnosis_request *re
 }
 
 /** Names a location's file as the user did. */
-static void rename_as_given(finding_location *at, const string_list *sources)
+static void rename_as_given(finding_location *at, const GStrv *sources)
 {
     char *real = at->file ? realpath(at->file, NULL) : NULL;
-    for (size_t i = 0; real && i < sources->count; i++) {
-        char *source = realpath(sources->items[i], NULL);
+    for (size_t i = 0; real && i < strings_count(*sources); i++) {
+        char *source = realpath((*sources)[i], NULL);
         if (source && strcmp(source, real) == 0) {
             free(at->file);
-            at->file = text_copy(sources->items[i]);
+            at->file = g_strdup((*sources)[i]);
         }
         free(source);
     }
@@ -173,7 +173,7 @@ bool diagnose(const installation *home, const catalogue *chapters, const diagnos
         return false;
     if (request->on_built)
         request->on_built(&built);
-    result->build_messages = text_copy(built.messages);
+    result->build_messages = g_strdup(built.messages);
     result->findings = built.refusals;
     built.refusals = (finding_list){0};
     bool tried = !built.executable || run_in_scratch(home, request, built.executable, result, why);

@@ -20,12 +20,12 @@ extern const run_limits program_limits;
 
 /** What to diagnose. */
 typedef struct diagnosis_request {
-    build_request build;     /**< The program. */
-    string_list arguments;   /**< For its `main`. */
-    string_list environment; /**< More variables for it, as "NAME=value". */
-    run_limits limits;       /**< Where to stop it. */
-    bool capture;            /**< Keep its output and give it no input, in place of sharing ours. */
-    bool sanitize_gpu;       /**< On a GPU, run it under compute-sanitizer if that is installed. */
+    build_request build; /**< The program. */
+    GStrv arguments;     /**< For its `main`. */
+    GStrv environment;   /**< More variables for it, as "NAME=value". */
+    run_limits limits;   /**< Where to stop it. */
+    bool capture;        /**< Keep its output and give it no input, in place of sharing ours. */
+    bool sanitize_gpu;   /**< On a GPU, run it under compute-sanitizer if that is installed. */
     void (*on_built)(const build_result *built); /**< Called before it runs; may be NULL. */
     void (*on_slow)(void); /**< Called once if it runs for some seconds; may be NULL. */
 } diagnosis_request;

@@ -1,7 +1,7 @@
 #include "judge/sanitizer_log.h"
 
 #include "base/text.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -34,13 +34,13 @@ static const char *line_with(report self, const char *text)
 
 static const char *kind_of(report self)
 {
-    if (starts_with(self.lines[0], "Warp assert") || line_with(self, "cudaErrorAssert"))
+    if (g_str_has_prefix(self.lines[0], "Warp assert") || line_with(self, "cudaErrorAssert"))
         return "assert";
-    if (starts_with(self.lines[0], "Program hit"))
+    if (g_str_has_prefix(self.lines[0], "Program hit"))
         return "api-error";
-    if (starts_with(self.lines[0], "Error: process didn't"))
+    if (g_str_has_prefix(self.lines[0], "Error: process didn't"))
         return "crash";
-    if (starts_with(self.lines[0], "Error") || starts_with(self.lines[0], "Internal"))
+    if (g_str_has_prefix(self.lines[0], "Error") || g_str_has_prefix(self.lines[0], "Internal"))
         return "unsupported";
     return line_with(self, "isaligned") ? "misaligned" : "out-of-bounds";
 }
@@ -98,12 +98,12 @@ static void add_report(finding_list *findings, report self)
 void sanitizer_log_read(finding_list *findings, const char *log)
 {
     char *bare = text_replace(log, margin, "");
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, bare, "\n");
-    for (size_t first = 0, end = 0; first < lines.count; first = end) {
-        for (end = first + 1; end < lines.count && strchr(" =", lines.items[end][0]);)
+    for (size_t first = 0, end = 0; first < strings_count(lines); first = end) {
+        for (end = first + 1; end < strings_count(lines) && strchr(" =", lines[end][0]);)
             end++;
-        add_report(findings, (report){lines.items + first, end - first});
+        add_report(findings, (report){lines + first, end - first});
     }
     strings_clear(&lines);
     free(bare);

@@ -38,12 +38,11 @@ static json_t *load(const char *folder, const char *name)
 /** Adds to each of Criterion's results the record of the test's own process, and its "stem". */
 static void merge_records(json_t *results, const char *folder)
 {
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, folder, ".record");
-    for (size_t i = 0; i < names.count; i++) {
-        json_t *record = load(folder, names.items[i]);
-        json_object_set_new(record, "stem",
-                            json_stringn(names.items[i], strcspn(names.items[i], ".")));
+    for (size_t i = 0; i < strings_count(names); i++) {
+        json_t *record = load(folder, names[i]);
+        json_object_set_new(record, "stem", json_stringn(names[i], strcspn(names[i], ".")));
         for (size_t j = 0; j < json_array_size(results); j++) {
             json_t *result = json_array_get(results, j);
             if (json_equal(json_object_get(result, "name"), json_object_get(record, "name")))
@@ -114,7 +113,7 @@ static test_result read_test(const json_t *result, const char *folder, const run
 {
     const char *name = json_text(result, "name");
     const char *stem = json_text(result, "stem");
-    test_result test = {.name = text_copy(name ? name : "?")};
+    test_result test = {.name = g_strdup(name ? name : "?")};
     // Criterion adds a check of its own for a crash, which says nothing that we do not.
     if (json_object_get(result, "counts")) {
         test.failed_checks = (size_t)number_in(result, "failed_checks");

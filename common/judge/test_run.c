@@ -29,7 +29,7 @@ const run_limits test_limits = {
 static void set_environment(const installation *home, process_request *process,
                             const run_limits *limits, device_kind device)
 {
-    string_list *environment = &process->environment;
+    GStrv *environment = &process->environment;
     // These would change which tests run, or make Criterion take itself for another's worker.
     STRINGS_ADD(environment, "BXFI_MAP", "CRITERION_TEST_PATTERN", "CRITERION_FAIL_FAST",
                 "CRITERION_OUTPUTS", "CRITERION_ALWAYS_SUCCEED");
@@ -45,7 +45,7 @@ static void set_environment(const installation *home, process_request *process,
 /** Stands for all the tests when none of them could be judged by itself. */
 static test_result *add_whole_run(test_run *run, test_outcome outcome)
 {
-    APPEND(run->tests, run->count, (test_result){.name = text_copy("all"), .outcome = outcome});
+    APPEND(run->tests, run->count, (test_result){.name = g_strdup("all"), .outcome = outcome});
     return &run->tests[run->count - 1];
 }
 
@@ -145,7 +145,7 @@ bool test_chapter(const installation *home, const test_request *request, test_ru
             add_whole_run(run, TEST_UNJUDGED)->findings = built.refusals;
             built.refusals = (finding_list){0};
         }
-        run->build_messages = text_copy(built.messages);
+        run->build_messages = g_strdup(built.messages);
         run->compiled = built.compiled;
         run->status = judge(run, request->target.device);
     }
@@ -175,7 +175,7 @@ const char *test_result_reason(const test_result *test)
     for (size_t i = 0; i < test->findings.count; i++)
         if (test->findings.items[i]->severity != FINDING_NOTE)
             return test->findings.items[i]->message;
-    return test->messages.count ? test->messages.items[0] : "it did not pass";
+    return strings_count(test->messages) ? test->messages[0] : "it did not pass";
 }
 
 static char *first_error(const char *messages)

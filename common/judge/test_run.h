@@ -29,7 +29,7 @@ typedef enum test_outcome {
 typedef struct test_result {
     char *name;            /**< "sums_every_column", or "device_work". */
     test_outcome outcome;  /**< How it ended. */
-    string_list messages;  /**< The first few reasons, other than findings. */
+    GStrv messages;        /**< The first few reasons, other than findings. */
     size_t failed_checks;  /**< How many of its checks failed in all. */
     finding_list findings; /**< What the simulator said during it. */
     char *output;          /**< The start of what it printed; may be NULL. */

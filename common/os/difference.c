@@ -15,7 +15,7 @@ char *difference_between(const char *before, const char *after, failure *why)
     if (process_run(&diff, &result, why)) {
         const char *first = strstr(result.output, "\n@@");
         if (result.ending == PROCESS_EXITED && result.code <= 1)
-            hunks = text_copy(first ? first + 1 : "");
+            hunks = g_strdup(first ? first + 1 : "");
         else
             fail(why, STATUS_USAGE, "%.*s", (int)strcspn(result.errors, "\n"), result.errors);
     }

@@ -27,7 +27,7 @@ bool folder_exists(const char *path)
 
 char *path_join(const char *folder, const char *name)
 {
-    return text_format("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+    return text_format("%s%s%s", folder, g_str_has_suffix(folder, "/") ? "" : "/", name);
 }
 
 const char *path_name(const char *path)
@@ -40,7 +40,7 @@ char *path_folder(const char *path)
 {
     const char *slash = strrchr(path, '/');
     if (!slash)
-        return text_copy(".");
+        return g_strdup(".");
     return text_format("%.*s", slash == path ? 1 : (int)(slash - path), path);
 }
 
@@ -48,11 +48,11 @@ char *path_for_display(const char *path)
 {
     char *here = getcwd(NULL, 0);
     size_t length = here ? strlen(here) : 0;
-    bool inside = here && starts_with(path, here) && (path[length] == '/' || !path[length]);
+    bool inside = here && g_str_has_prefix(path, here) && (path[length] == '/' || !path[length]);
     free(here);
     if (!inside)
-        return text_copy(path);
-    return text_copy(path[length] ? path + length + 1 : ".");
+        return g_strdup(path);
+    return g_strdup(path[length] ? path + length + 1 : ".");
 }
 
 /** Why a file cannot be read whole, or NULL. */
@@ -175,12 +175,12 @@ char *folder_make_scratch(const char *parent, failure *why)
     return path;
 }
 
-void folder_list(string_list *names, const char *path, const char *suffix)
+void folder_list(GStrv *names, const char *path, const char *suffix)
 {
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.' && ends_with(entries[i]->d_name, suffix))
+        if (entries[i]->d_name[0] != '.' && g_str_has_suffix(entries[i]->d_name, suffix))
             STRINGS_ADD(names, entries[i]->d_name);
         free(entries[i]);
     }

@@ -4,7 +4,7 @@
 #define PITFALLS_OS_FILES_H
 
 #include "os/failure.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 /** Whether `path` is a regular file, or a link to one. */
 bool file_exists(const char *path);
@@ -35,7 +35,7 @@ bool folder_make(const char *path, failure *why);
 /** Makes a new private folder in `parent`, or in the system's place for them if that is NULL. */
 char *folder_make_scratch(const char *parent, failure *why);
 /** Adds the names in a folder that end in `suffix`, sorted, but no hidden ones. */
-void folder_list(string_list *names, const char *path, const char *suffix);
+void folder_list(GStrv *names, const char *path, const char *suffix);
 /** Removes a folder and all that is in it, following no links. */
 void folder_remove(const char *path);
 

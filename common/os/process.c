@@ -85,14 +85,14 @@ static bool is_program(const char *path)
 char *process_find(const char *program)
 {
     if (strchr(program, '/'))
-        return is_program(program) ? text_copy(program) : NULL;
+        return is_program(program) ? g_strdup(program) : NULL;
     const char *path = getenv("PATH");
-    string_list folders = {0};
+    GStrv folders = NULL;
     strings_split(&folders, path ? path : "/usr/bin:/bin", ":");
     char *found = NULL;
-    for (size_t i = 0; i < folders.count && !found; i++) {
-        char *candidate = path_join(folders.items[i], program);
-        found = is_program(candidate) ? text_copy(candidate) : NULL;
+    for (size_t i = 0; i < strings_count(folders) && !found; i++) {
+        char *candidate = path_join(folders[i], program);
+        found = is_program(candidate) ? g_strdup(candidate) : NULL;
         free(candidate);
     }
     strings_clear(&folders);
@@ -109,14 +109,14 @@ static bool names_variable(const char *const *settings, const char *setting)
 }
 
 /** Our environment with `changes` made. Of two changes to one variable, the later wins. */
-static string_list changed_environment(const string_list *changes)
+static GStrv changed_environment(const GStrv *changes)
 {
-    const char *const *settings = (const char *const *)changes->items;
-    string_list result = {0};
+    const char *const *settings = (const char *const *)*changes;
+    GStrv result = NULL;
     for (char **inherited = environ; *inherited; inherited++)
         if (!names_variable(settings, *inherited))
             STRINGS_ADD(&result, *inherited);
-    for (size_t i = 0; i < changes->count; i++)
+    for (size_t i = 0; i < strings_count(*changes); i++)
         if (strchr(settings[i], '=') && !names_variable(settings + i + 1, settings[i]))
             STRINGS_ADD(&result, settings[i]);
     return result;
@@ -189,13 +189,13 @@ static _Noreturn void become(const child *self, const char *program, char **argu
 
 static bool start(child *self, failure *why)
 {
-    char **arguments = self->request->arguments.items;
-    string_list environment = changed_environment(&self->request->environment);
+    char **arguments = self->request->arguments;
+    GStrv environment = changed_environment(&self->request->environment);
     char *program = process_find(arguments[0]);
 
     self->pid = program && open_channels(self) ? fork() : -1;
     if (self->pid == 0)
-        become(self, program, arguments, environment.items);
+        become(self, program, arguments, environment);
     if (self->pid < 0)
         fail(why, STATUS_UNJUDGED, "cannot start %s: %s", arguments[0],
              program ? strerror(errno) : "there is no such program");

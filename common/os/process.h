@@ -4,7 +4,7 @@
 #define PITFALLS_OS_PROCESS_H
 
 #include "os/failure.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 #include <stdint.h>
 
@@ -17,8 +17,8 @@ typedef enum process_streams {
 
 /** What to start. A limit of 0 is no limit. */
 typedef struct process_request {
-    string_list arguments;   /**< The first is the program, which is looked for on the PATH. */
-    string_list environment; /**< "NAME=value" sets a variable and "NAME" removes one. */
+    GStrv arguments;         /**< The first is the program, which is looked for on the PATH. */
+    GStrv environment;       /**< "NAME=value" sets a variable and "NAME" removes one. */
     const char *folder;      /**< Where it runs; NULL for here. */
     process_streams streams; /**< Its input and output. */
     double max_seconds;      /**< As process_is_overdue() counts them. */

@@ -83,7 +83,7 @@ static void refuse(finding_list *refusals, const char *name, const char *symbol,
 {
     char *headline = text_format("the program uses %s", name);
     for (size_t i = 0; i < refusals->count; i++) {
-        if (starts_with(refusals->items[i]->message, headline)) {
+        if (g_str_has_prefix(refusals->items[i]->message, headline)) {
             free(headline);
             return;
         }
@@ -104,12 +104,12 @@ char *build_errors_tidy(const char *said)
 {
     static const char noise[] = "@(*from unit.c*|*detected in the compilation of*|Remark: The "
                                 "warnings can be*|compilation terminated.|collect2:*)";
-    string_list lines = {0};
-    string_list kept = {0};
+    GStrv lines = NULL;
+    GStrv kept = NULL;
     strings_split(&lines, said, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        if (fnmatch(noise, lines.items[i], FNM_EXTMATCH) != 0)
-            strings_format(&kept, "%s\n", lines.items[i]);
+    for (size_t i = 0; i < strings_count(lines); i++)
+        if (fnmatch(noise, lines[i], FNM_EXTMATCH) != 0)
+            strings_format(&kept, "%s\n", lines[i]);
     char *tidy = strings_join(&kept, "");
     strings_clear(&kept);
     strings_clear(&lines);
@@ -141,13 +141,13 @@ static char *pasted_errors(const char *source, const char *said)
 
 static void refuse_constructs(const char *said, finding_list *refusals)
 {
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, said, "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
+    for (size_t i = 0; i < strings_count(lines); i++) {
+        const char *line = lines[i];
         char *header = capture(line, "fatal error: ([^:]*): No such file");
         // A missing "cudaHelpers.h" is the user's own, and no runtime function.
-        const char *name = header && !starts_with(header, "cuda")
+        const char *name = header && !g_str_has_prefix(header, "cuda")
                                ? feature_of(header, libraries, COUNT_OF(libraries))
                                : feature_of(line, constructs, COUNT_OF(constructs));
         if (name)
@@ -174,14 +174,14 @@ char *build_errors_of_compiler(const char *source, const char *said, finding_lis
         return text_format("%s: error: a file with kernels needs a name that ends in .cu\n",
                            source);
     refuse_constructs(said, refusals);
-    return refusals->count ? text_copy("") : build_errors_tidy(said);
+    return refusals->count ? g_strdup("") : build_errors_tidy(said);
 }
 
 static char *explain_undefined(const build_request *request, const char *symbol)
 {
     if (strcmp(symbol, "main") == 0)
-        return text_copy("error: there is no `main` function, so there is nothing to run.\n"
-                         "Add one that launches the kernels, or name the file that has it too.\n");
+        return g_strdup("error: there is no `main` function, so there is nothing to run.\n"
+                        "Add one that launches the kernels, or name the file that has it too.\n");
     if (request->chapter)
         return text_format("error: `%s` is used but not defined.\nKeep the name and the "
                            "parameters of each function that %s declares.\n",
@@ -209,18 +209,18 @@ static char *explain_linker_line(const build_request *request, const char *line,
 
 char *build_errors_of_linker(const build_request *request, const char *said, finding_list *refusals)
 {
-    string_list lines = {0};
-    string_list errors = {0};
+    GStrv lines = NULL;
+    GStrv errors = NULL;
     strings_split(&lines, said, "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        char *error = explain_linker_line(request, lines.items[i], refusals);
+    for (size_t i = 0; i < strings_count(lines); i++) {
+        char *error = explain_linker_line(request, lines[i], refusals);
         if (error && !strings_contain(&errors, error))
             STRINGS_ADD(&errors, error);
         free(error);
     }
-    char *text = refusals->count ? text_copy("")
-                 : errors.count  ? strings_join(&errors, "")
-                                 : build_errors_tidy(said);
+    char *text = refusals->count         ? g_strdup("")
+                 : strings_count(errors) ? strings_join(&errors, "")
+                                         : build_errors_tidy(said);
     strings_clear(&errors);
     strings_clear(&lines);
     return text;

@@ -53,24 +53,25 @@ bool cache_is_entry(const char *name)
 {
     size_t length = strspn(name, "0123456789abcdef");
     return length == sizeof(digest_text) - 1 && name[length] == '.' &&
-           (ends_with(name, ".o") || ends_with(name, ".inputs") || ends_with(name, ".program"));
+           (g_str_has_suffix(name, ".o") || g_str_has_suffix(name, ".inputs") ||
+            g_str_has_suffix(name, ".program"));
 }
 
 static void make_room(const char *folder, const char *suffix)
 {
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, folder, suffix);
-    entry *entries = allocate(names.count, sizeof(entry));
-    for (size_t i = 0; i < names.count; i++) {
+    entry *entries = allocate(strings_count(names), sizeof(entry));
+    for (size_t i = 0; i < strings_count(names); i++) {
         struct stat status;
-        char *path = path_join(folder, names.items[i]);
+        char *path = path_join(folder, names[i]);
         // The folder may be one that the user chose, with other files in it.
-        bool ours = cache_is_entry(names.items[i]) && stat(path, &status) == 0;
+        bool ours = cache_is_entry(names[i]) && stat(path, &status) == 0;
         entries[i] = (entry){path, ours ? status.st_mtime : time(NULL), ours ? status.st_size : 0};
     }
-    qsort(entries, names.count, sizeof(entry), newest_first);
+    qsort(entries, strings_count(names), sizeof(entry), newest_first);
     off_t total = 0;
-    for (size_t i = 0; i < names.count; i++) {
+    for (size_t i = 0; i < strings_count(names); i++) {
         total += entries[i].size;
         if (total > CAPACITY && time(NULL) - entries[i].used > IN_USE_SECONDS)
             unlink(entries[i].path);

@@ -21,7 +21,7 @@ typedef struct recipe {
     const char *stub_name;
     char *stub;
     char *flags;
-    string_list command;
+    GStrv command;
 } recipe;
 
 language language_of(const char *path)
@@ -43,7 +43,7 @@ language language_of(const char *path)
 
 static char *make_stub(const build_plan *plan, const char *source)
 {
-    string_list lines = {0};
+    GStrv lines = NULL;
     if (language_of(source) == LANGUAGE_CUDA)
         strings_format(&lines, "#include \"%s/removed_api.h\"\n", plan->home->lesson);
     if (plan->request
@@ -55,7 +55,7 @@ static char *make_stub(const build_plan *plan, const char *source)
     return stub;
 }
 
-static void add_checking_flags(string_list *flags, build_target target)
+static void add_checking_flags(GStrv *flags, build_target target)
 {
     if (target.device == DEVICE_GPU) {
         STRINGS_ADD(flags, "-O2");
@@ -66,11 +66,11 @@ static void add_checking_flags(string_list *flags, build_target target)
                 "-fsanitize-recover=all", "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE");
 }
 
-static void add_chapter_flags(string_list *flags, const build_plan *plan, language kind)
+static void add_chapter_flags(GStrv *flags, const build_plan *plan, language kind)
 {
     STRINGS_ADD(flags, "-I", plan->request->chapter->folder, "-I", plan->home->lesson);
-    for (size_t i = 0; i < plan->home->include_dirs.count; i++)
-        STRINGS_ADD(flags, "-isystem", plan->home->include_dirs.items[i]);
+    for (size_t i = 0; i < strings_count(plan->home->include_dirs); i++)
+        STRINGS_ADD(flags, "-isystem", plan->home->include_dirs[i]);
     if (kind == LANGUAGE_C)
         STRINGS_ADD(flags, "-std=gnu11", "-Wall", "-Werror=implicit-function-declaration");
     else // Leaves out std::cyl_bessel_j and its kin, which are a quarter of nvcc's time.
@@ -78,11 +78,11 @@ static void add_chapter_flags(string_list *flags, const build_plan *plan, langua
 }
 
 /** Joins flags as a compiler's "@file" has them. */
-static char *quote_flags(const string_list *flags)
+static char *quote_flags(const GStrv *flags)
 {
-    string_list lines = {0};
-    for (size_t i = 0; i < flags->count; i++) {
-        char *slashed = text_replace(flags->items[i], "\\", "\\\\");
+    GStrv lines = NULL;
+    for (size_t i = 0; i < strings_count(*flags); i++) {
+        char *slashed = text_replace((*flags)[i], "\\", "\\\\");
         char *escaped = text_replace(slashed, "\"", "\\\"");
         strings_format(&lines, "\"%s\"\n", escaped);
         free(escaped);
@@ -96,15 +96,15 @@ static char *quote_flags(const string_list *flags)
 static char *make_flags(const build_plan *plan, const char *source)
 {
     const build_request *request = plan->request;
-    string_list flags = {0};
+    GStrv flags = NULL;
     // Given DWARF 5, some versions of ld blame the stub for an error in the source.
     STRINGS_ADD(&flags, "-g", "-gdwarf-4", "-fdiagnostics-color=never");
     strings_format(&flags, "-fmacro-prefix-map=%.*s=", (int)(path_name(source) - source), source);
     add_checking_flags(&flags, request->target);
-    for (size_t i = 0; i < request->defines.count; i++)
-        strings_format(&flags, "-D%s", request->defines.items[i]);
-    for (size_t i = 0; i < plan->includes.count; i++)
-        STRINGS_ADD(&flags, "-I", plan->includes.items[i]);
+    for (size_t i = 0; i < strings_count(request->defines); i++)
+        strings_format(&flags, "-D%s", request->defines[i]);
+    for (size_t i = 0; i < strings_count(plan->includes); i++)
+        STRINGS_ADD(&flags, "-I", plan->includes[i]);
     if (request->chapter)
         add_chapter_flags(&flags, plan, language_of(source));
     char *quoted = quote_flags(&flags);
@@ -112,7 +112,7 @@ static char *make_flags(const build_plan *plan, const char *source)
     return quoted;
 }
 
-static void add_nvcc(string_list *command, const build_plan *plan)
+static void add_nvcc(GStrv *command, const build_plan *plan)
 {
     build_target target = plan->request->target;
     STRINGS_ADD(command, plan->home->nvcc, "-ccbin", plan->home->cxx, "-arch", plan->arch,
@@ -155,25 +155,25 @@ static digest_text recipe_key(const build_plan *plan, const recipe *how, const c
     digest key = {0};
     digest_add_text(&key, how->stub);
     digest_add_text(&key, how->flags);
-    for (size_t i = 0; i < how->command.count; i++)
-        digest_add_text(&key, how->command.items[i]);
+    for (size_t i = 0; i < strings_count(how->command); i++)
+        digest_add_text(&key, how->command[i]);
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         digest_add_text(&key, value ? value : "");
     }
-    digest_add_stamp(&key, how->command.items[0]);
+    digest_add_stamp(&key, how->command[0]);
     digest_add_stamp(&key, plan->home->cxx);
     digest_add_file(&key, source);
     return digest_finish(&key);
 }
 
 /** An object is named after its recipe and the contents of every file that the compiler read. */
-static digest_text object_key(digest_text recipe_digest, const string_list *inputs)
+static digest_text object_key(digest_text recipe_digest, const GStrv *inputs)
 {
     digest key = {0};
     digest_add_text(&key, recipe_digest.hex);
-    for (size_t i = 0; i < inputs->count; i++)
-        digest_add_text(&key, digest_of_file(inputs->items[i]).hex);
+    for (size_t i = 0; i < strings_count(*inputs); i++)
+        digest_add_text(&key, digest_of_file((*inputs)[i]).hex);
     return digest_finish(&key);
 }
 
@@ -183,10 +183,10 @@ static bool recall(const installation *home, digest_text key, unit *self)
     json_t *record = path ? json_load_file(path, 0, NULL) : NULL;
     const char *messages = json_text(record, "messages");
     if (messages) {
-        string_list inputs = {0};
+        GStrv inputs = NULL;
         strings_from_json(&inputs, json_object_get(record, "inputs"));
         self->object = cache_find(home, object_key(key, &inputs), ".o");
-        self->messages = self->object ? text_copy(messages) : NULL;
+        self->messages = self->object ? g_strdup(messages) : NULL;
         strings_clear(&inputs);
     }
     json_decref(record);
@@ -195,16 +195,16 @@ static bool recall(const installation *home, digest_text key, unit *self)
 }
 
 /** The absolute paths in a make rule. The others are the stub and the object. */
-static string_list read_inputs(const char *folder)
+static GStrv read_inputs(const char *folder)
 {
     char *path = path_join(folder, "unit.d");
     char *rule = file_read(path, NULL, NULL);
     char *unspaced = text_replace(rule ? rule : "", "\\ ", "\a");
-    string_list words = {0};
-    string_list inputs = {0};
+    GStrv words = NULL;
+    GStrv inputs = NULL;
     strings_split(&words, unspaced, " \t\n");
-    for (size_t i = 0; i < words.count; i++) {
-        char *input = text_replace(words.items[i], "\a", " ");
+    for (size_t i = 0; i < strings_count(words); i++) {
+        char *input = text_replace(words[i], "\a", " ");
         if (input[0] == '/')
             STRINGS_ADD(&inputs, input);
         free(input);
@@ -229,24 +229,24 @@ static double file_clock(void)
 }
 
 /** Whether the files are still what the compiler read. An editor may have saved one since. */
-static bool are_settled(const string_list *inputs, double started)
+static bool are_settled(const GStrv *inputs, double started)
 {
-    for (size_t i = 0; i < inputs->count; i++) {
+    for (size_t i = 0; i < strings_count(*inputs); i++) {
         struct stat status;
-        if (stat(inputs->items[i], &status) != 0 ||
+        if (stat((*inputs)[i], &status) != 0 ||
             (seconds_of(status.st_ctim) > started && seconds_of(status.st_ctim) <= file_clock()))
             return false;
     }
-    return inputs->count > 0;
+    return strings_count(*inputs) > 0;
 }
 
-static void write_record(const installation *home, digest_text key, const string_list *inputs,
+static void write_record(const installation *home, digest_text key, const GStrv *inputs,
                          const char *messages)
 {
     json_t *paths = json_array();
     bool complete = true;
-    for (size_t i = 0; i < inputs->count; i++)
-        complete &= json_array_append_new(paths, json_string(inputs->items[i])) == 0;
+    for (size_t i = 0; i < strings_count(*inputs); i++)
+        complete &= json_array_append_new(paths, json_string((*inputs)[i])) == 0;
     json_t *record = json_pack("{so ss}", "inputs", paths, "messages", messages);
     char *path = complete && record ? cache_reserve(home, key, ".inputs", NULL) : NULL;
     if (path)
@@ -259,12 +259,12 @@ static void remember(const installation *home, digest_text key, const char *fold
                      unit *self)
 {
     char *built = path_join(folder, "unit.o");
-    string_list inputs = read_inputs(folder);
+    GStrv inputs = read_inputs(folder);
     digest_text name = object_key(key, &inputs);
     bool settled = are_settled(&inputs, started);
     char *object = cache_reserve(home, settled ? name : digest_of_file(built), ".o", &self->why);
     if (object && file_copy(built, object, &self->why)) {
-        self->object = text_copy(object);
+        self->object = g_strdup(object);
         if (settled)
             write_record(home, key, &inputs, self->messages);
     }
@@ -273,13 +273,13 @@ static void remember(const installation *home, digest_text key, const char *fold
     free(built);
 }
 
-bool run_tool(string_list *command, const char *folder, char **said, failure *why)
+bool run_tool(GStrv *command, const char *folder, char **said, failure *why)
 {
     process_request tool = {.arguments = *command,
                             .folder = folder,
                             .max_seconds = TOOL_SECONDS,
                             .max_output = TOOL_OUTPUT};
-    *command = (string_list){0};
+    *command = NULL;
     // We read the messages, so they must be in English.
     STRINGS_ADD(&tool.environment, "LC_ALL=C");
     strings_format(&tool.environment, "TMPDIR=%s", folder);
@@ -291,7 +291,7 @@ bool run_tool(string_list *command, const char *folder, char **said, failure *wh
         *said = prose_printable(result.output);
         if (result.ending == PROCESS_OUT_OF_TIME)
             fail(why, STATUS_UNJUDGED, "%s had not finished after %d seconds",
-                 path_name(tool.arguments.items[0]), TOOL_SECONDS);
+                 path_name(tool.arguments[0]), TOOL_SECONDS);
     }
     process_result_clear(&result);
     process_request_clear(&tool);

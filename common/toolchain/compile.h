@@ -19,7 +19,7 @@ typedef enum language {
 typedef struct build_plan {
     const installation *home;     /**< Tools and cache. */
     const build_request *request; /**< What was asked for. */
-    string_list includes;         /**< The request's folders, made absolute. */
+    GStrv includes;               /**< The request's folders, made absolute. */
     char arch[16];                /**< "sm_80". */
     bool relocatable;             /**< Whether device code is linked across files. */
 } build_plan;
@@ -39,6 +39,6 @@ language language_of(const char *path);
 void compile_unit(const build_plan *plan, unit *self);
 /** Runs and frees a compiler's or linker's command in `folder`, within the limits for a build.
  *  `said` gets its output if it ran. True if it succeeded; a limit is recorded in `why`. */
-bool run_tool(string_list *command, const char *folder, char **said, failure *why);
+bool run_tool(GStrv *command, const char *folder, char **said, failure *why);
 
 #endif

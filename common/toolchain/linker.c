@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static void add_runtime(string_list *command, const build_plan *plan)
+static void add_runtime(GStrv *command, const build_plan *plan)
 {
     const installation *home = plan->home;
     if (plan->request->target.device == DEVICE_SIM) {
@@ -22,10 +22,10 @@ static void add_runtime(string_list *command, const build_plan *plan)
     STRINGS_ADD(command, "-L", home->cuda_lib, "-lcudart_static");
 }
 
-static string_list link_command(const build_plan *plan, const unit *units, size_t count)
+static GStrv link_command(const build_plan *plan, const unit *units, size_t count)
 {
     const installation *home = plan->home;
-    string_list command = {0};
+    GStrv command = NULL;
     STRINGS_ADD(&command, home->cxx);
     if (plan->request->with_tests)
         strings_format(&command, "%s/testing.o", home->lesson_objects);
@@ -36,8 +36,8 @@ static string_list link_command(const build_plan *plan, const unit *units, size_
     add_runtime(&command, plan);
     // The old kind of run path also serves the unpacked libraries' own dependencies.
     STRINGS_ADD(&command, "-Wl,--as-needed,--disable-new-dtags");
-    for (size_t i = 0; i < home->library_dirs.count; i++) {
-        const char *folder = home->library_dirs.items[i];
+    for (size_t i = 0; i < strings_count(home->library_dirs); i++) {
+        const char *folder = home->library_dirs[i];
         STRINGS_ADD(&command, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder);
     }
     if (plan->request->with_tests)
@@ -46,12 +46,12 @@ static string_list link_command(const build_plan *plan, const unit *units, size_
     return command;
 }
 
-static digest_text command_key(const string_list *command, const unit *first)
+static digest_text command_key(const GStrv *command, const unit *first)
 {
     digest key = {0};
     digest_add_text(&key, first->object);
-    for (size_t i = 0; i < command->count; i++) {
-        const char *word = command->items[i];
+    for (size_t i = 0; i < strings_count(*command); i++) {
+        const char *word = (*command)[i];
         digest_add_text(&key, word);
         // A cached object's name stands for its contents, and its time changes with every use.
         if (word[0] == '/' && file_exists(word) && !cache_is_entry(path_name(word)))
@@ -64,7 +64,7 @@ static digest_text command_key(const string_list *command, const unit *first)
 static bool link_device_code(const build_plan *plan, const unit *units, size_t count,
                              const char *folder, char **said, failure *why)
 {
-    string_list command = {0};
+    GStrv command = NULL;
     STRINGS_ADD(&command, plan->home->nvcc, "-ccbin", plan->home->cxx, "-arch", plan->arch,
                 "-Wno-deprecated-gpu-targets", "--cudadevrt", "none", "-dlink", "-o", "device.o");
     bool copied = true;
@@ -81,16 +81,16 @@ static bool link_device_code(const build_plan *plan, const unit *units, size_t c
     return linked;
 }
 
-static void keep_declared_names(string_list *command, const char *header)
+static void keep_declared_names(GStrv *command, const char *header)
 {
     source_file text = source_read(header);
     for (size_t i = 0; i < text.count; i++) {
         const char *line = text.lines[i] + strspn(text.lines[i], " ");
-        string_list words = {0};
+        GStrv words = NULL;
         if (!strchr("/*#", *line))
             strings_split(&words, line, " \t*()[],;");
-        for (size_t j = 0; j < words.count && words.items[j][0] != '/'; j++)
-            strings_format(command, "--keep-global-symbol=%s", words.items[j]);
+        for (size_t j = 0; j < strings_count(words) && words[j][0] != '/'; j++)
+            strings_format(command, "--keep-global-symbol=%s", words[j]);
         strings_clear(&words);
     }
     source_free(&text);
@@ -101,7 +101,7 @@ static void keep_declared_names(string_list *command, const char *header)
 static bool isolate_exercise(const build_plan *plan, const unit *exercise, const char *folder,
                              char **said, failure *why)
 {
-    string_list command = {0};
+    GStrv command = NULL;
     STRINGS_ADD(&command, "objcopy");
     keep_declared_names(&command, plan->request->chapter->header);
     STRINGS_ADD(&command, "--redefine-sym=testing_end=testing_end_of_a_test", exercise->object,
@@ -110,7 +110,7 @@ static bool isolate_exercise(const build_plan *plan, const unit *exercise, const
 }
 
 /** Has the linker write beside `program`, so that the cache never shows half of one. */
-static bool link_into(string_list *command, const char *folder, const char *program, char **said,
+static bool link_into(GStrv *command, const char *folder, const char *program, char **said,
                       failure *why)
 {
     char *draft = text_format("%s.%d.tmp", program, gettid());
@@ -126,7 +126,7 @@ static bool link_into(string_list *command, const char *folder, const char *prog
 char *link_program(const build_plan *plan, const unit *units, size_t count, char **said,
                    failure *why)
 {
-    string_list command = link_command(plan, units, count);
+    GStrv command = link_command(plan, units, count);
     digest_text key = command_key(&command, &units[0]);
     char *program = cache_find(plan->home, key, ".program");
     if (!program) {

@@ -1,7 +1,7 @@
 #include "toolchain/pasted_text.h"
 
 #include "base/text.h"
-#include "os/string_list.h"
+#include "os/strv.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -35,7 +35,7 @@ static const impostor *impostor_at(const char *text, const char *at)
     // After another high byte, a high byte is most likely part of a UTF-8 character.
     bool stands_alone = at == text || isascii(at[-1]) || at[-1] == *at;
     for (size_t i = 0; !isascii(*at) && i < COUNT_OF(impostors); i++)
-        if (starts_with(at, impostors[i].utf8) ||
+        if (g_str_has_prefix(at, impostors[i].utf8) ||
             (stands_alone && *at == impostors[i].windows_1252))
             return &impostors[i];
     return NULL;
@@ -58,9 +58,9 @@ static const char *after_raw_string(const char *quote)
  *  is never closed does not count, for a curly quote may have been meant to close it. */
 static const char *after_token(const char *text, const char *at)
 {
-    if (starts_with(at, "//"))
+    if (g_str_has_prefix(at, "//"))
         return at + strcspn(at, "\n");
-    if (starts_with(at, "/*"))
+    if (g_str_has_prefix(at, "/*"))
         return after(at + 2, "*/");
     if (*at == '"' && at > text && at[-1] == 'R')
         return after_raw_string(at);
@@ -71,7 +71,7 @@ static const char *after_token(const char *text, const char *at)
     return at + 1;
 }
 
-static void list_impostors(string_list *errors, const char *path, const char *text)
+static void list_impostors(GStrv *errors, const char *path, const char *text)
 {
     unsigned line = 1;
     unsigned reported = 0;
@@ -98,9 +98,9 @@ char *pasted_text_errors(const char *path, const char *text, size_t size)
     if (memchr(text, '\0', size))
         return text_format("%s:1: error: this is UTF-16 or no text at all; save it as UTF-8\n",
                            path);
-    string_list errors = {0};
+    GStrv errors = NULL;
     list_impostors(&errors, path, text);
-    char *joined = errors.count ? strings_join(&errors, "") : NULL;
+    char *joined = strings_count(errors) ? strings_join(&errors, "") : NULL;
     strings_clear(&errors);
     return joined;
 }

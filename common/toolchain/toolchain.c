@@ -44,12 +44,12 @@ static bool check_options(build_plan *plan, failure *why)
     if (request->standard && fnmatch("@(c++|c|gnu)[0-9][0-9]", request->standard, FNM_EXTMATCH))
         return fail(why, STATUS_USAGE, "'%s' is no language standard; they look like c++17",
                     request->standard);
-    for (size_t i = 0; i < request->defines.count; i++)
-        if (fnmatch("[A-Za-z_]*", request->defines.items[i], 0) != 0)
+    for (size_t i = 0; i < strings_count(request->defines); i++)
+        if (fnmatch("[A-Za-z_]*", request->defines[i], 0) != 0)
             return fail(why, STATUS_USAGE, "-D takes NAME or NAME=VALUE, not '%s'",
-                        request->defines.items[i]);
-    for (size_t i = 0; i < request->includes.count; i++) {
-        const char *folder = request->includes.items[i];
+                        request->defines[i]);
+    for (size_t i = 0; i < strings_count(request->includes); i++) {
+        const char *folder = request->includes[i];
         char *absolute = folder_exists(folder) ? realpath(folder, NULL) : NULL;
         if (!absolute)
             return fail(why, STATUS_USAGE, "-I names %s, but there is no such folder", folder);
@@ -88,7 +88,7 @@ static bool add_source(build *self, const char *path, failure *why)
                       "nvcc cannot take a path with a double quote, backslash or line break: %s",
                       source);
     else if (kind != LANGUAGE_HEADER)
-        APPEND(self->units, self->count, (unit){.source = text_copy(source)});
+        APPEND(self->units, self->count, (unit){.source = g_strdup(source)});
     free(source);
     return usable;
 }
@@ -97,8 +97,8 @@ static bool make_plan(build *self, failure *why)
 {
     const build_request *request = self->plan.request;
     bool planned = check_options(&self->plan, why);
-    for (size_t i = 0; i < request->sources.count && planned; i++)
-        planned = add_source(self, request->sources.items[i], why);
+    for (size_t i = 0; i < strings_count(request->sources) && planned; i++)
+        planned = add_source(self, request->sources[i], why);
     if (planned && request->with_tests) {
         char *tests = path_join(request->chapter->tests_folder, "test.c");
         planned = add_source(self, tests, why);
@@ -129,7 +129,7 @@ static bool compile_all(build *self, failure *why)
     return !process_interrupted() || fail(why, STATUS_UNJUDGED, "interrupted");
 }
 
-static void add_owned(string_list *list, char *text)
+static void add_owned(GStrv *list, char *text)
 {
     STRINGS_ADD(list, text);
     free(text);
@@ -137,7 +137,7 @@ static void add_owned(string_list *list, char *text)
 
 static bool link_all(const build *self, build_result *result, failure *why)
 {
-    string_list messages = {0};
+    GStrv messages = NULL;
     bool complete = true;
     for (size_t i = 0; i < self->count; i++) {
         const unit *each = &self->units[i];
@@ -154,7 +154,7 @@ static bool link_all(const build *self, build_result *result, failure *why)
     if (!result->executable && said)
         add_owned(&messages, build_errors_of_linker(self->plan.request, said, &result->refusals));
     if (self->units[0].object)
-        result->first_object = text_copy(self->units[0].object);
+        result->first_object = g_strdup(self->units[0].object);
     result->messages = strings_join(&messages, "");
     bool tried = !trouble.message || fail(why, trouble.status, "%s", trouble.message);
     failure_clear(&trouble);

@@ -22,9 +22,9 @@ typedef struct build_target {
 /** What to build. */
 typedef struct build_request {
     build_target target;    /**< For which device. */
-    string_list sources;    /**< .cu, .c and .cpp files. */
-    string_list defines;    /**< "NAME" or "NAME=value". */
-    string_list includes;   /**< Folders to search for headers. */
+    GStrv sources;          /**< .cu, .c and .cpp files. */
+    GStrv defines;          /**< "NAME" or "NAME=value". */
+    GStrv includes;         /**< Folders to search for headers. */
     const char *arch;       /**< "sm_86"; NULL for the default. */
     const char *standard;   /**< "c++20"; NULL for the compiler's default. */
     const chapter *chapter; /**< Whose header the sources get; NULL for a stranger's program. */

@@ -43,7 +43,7 @@ const chapter *workspace_chapter_here(const workspace *self, const catalogue *ch
     const chapter *found = NULL;
     for (size_t i = 0; i < chapters->count && !found; i++) {
         char *folder = workspace_path(self, &chapters->chapters[i], "");
-        found = starts_with(inside, folder) ? &chapters->chapters[i] : NULL;
+        found = g_str_has_prefix(inside, folder) ? &chapters->chapters[i] : NULL;
         free(folder);
     }
     free(inside);
@@ -102,14 +102,14 @@ static bool update_chapter(const progress *state, const chapter *lesson, workspa
                            failure *why)
 {
     changes->added += progress_state(state, lesson) == CHAPTER_MISSING;
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, lesson->folder, "");
     bool updated = true;
-    for (size_t i = 0; i < names.count && updated; i++) {
-        char *shipped = path_join(lesson->folder, names.items[i]);
+    for (size_t i = 0; i < strings_count(names) && updated; i++) {
+        char *shipped = path_join(lesson->folder, names[i]);
         gift file = chapter_gift(state, lesson, shipped);
         // The metadata holds the hints and the answer.
-        if (file_exists(shipped) && !ends_with(shipped, ".json"))
+        if (file_exists(shipped) && !g_str_has_suffix(shipped, ".json"))
             updated = update_file(&file, changes, why);
         free(file.copy);
         free(shipped);

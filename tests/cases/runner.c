@@ -20,7 +20,7 @@ static const char mark[] = "// <- here";
 typedef struct trial {
     char *path;
     bool fixed;
-    string_list faults;
+    GStrv faults;
 } trial;
 
 typedef struct session {
@@ -46,10 +46,10 @@ static bool is_marked(const json_t *item, const source_file *text, const char *p
 
 /** Checks that each of `kinds` is found at a marked line, and no other error anywhere. Returns
  *  whether there was an error. */
-static bool check_findings(trial *self, const json_t *findings, const string_list *kinds,
+static bool check_findings(trial *self, const json_t *findings, const GStrv *kinds,
                            const source_file *text)
 {
-    string_list marked = {0};
+    GStrv marked = NULL;
     bool has_errors = false;
     for (size_t i = 0; i < json_array_size(findings); i++) {
         const json_t *item = json_array_get(findings, i);
@@ -61,9 +61,9 @@ static bool check_findings(trial *self, const json_t *findings, const string_lis
         if (is_error && !strings_contain(kinds, kind))
             strings_format(&self->faults, "%s was not expected", kind);
     }
-    for (size_t i = 0; i < kinds->count; i++)
-        if (!strings_contain(&marked, kinds->items[i]))
-            strings_format(&self->faults, "no %s at a marked line", kinds->items[i]);
+    for (size_t i = 0; i < strings_count(*kinds); i++)
+        if (!strings_contain(&marked, (*kinds)[i]))
+            strings_format(&self->faults, "no %s at a marked line", (*kinds)[i]);
     strings_clear(&marked);
     return has_errors;
 }
@@ -71,23 +71,23 @@ static bool check_findings(trial *self, const json_t *findings, const string_lis
 static void check_run(trial *self, const process_result *result, const json_t *report)
 {
     source_file text = source_read(self->path);
-    string_list kinds = {0};
-    if (!text.count || !starts_with(text.lines[0], expectation))
+    GStrv kinds = NULL;
+    if (!text.count || !g_str_has_prefix(text.lines[0], expectation))
         strings_format(&self->faults, "its first line must start with %s", expectation);
-    else if (!self->fixed && !ends_with(text.lines[0], " none"))
+    else if (!self->fixed && !g_str_has_suffix(text.lines[0], " none"))
         strings_split(&kinds, text.lines[0] + strlen(expectation), " ,");
-    if (!self->fixed && text.count > 1 && starts_with(text.lines[1], addition))
+    if (!self->fixed && text.count > 1 && g_str_has_prefix(text.lines[1], addition))
         strings_split(&kinds, text.lines[1] + strlen(addition), " ,");
 
     bool has_errors = check_findings(self, json_object_get(report, "findings"), &kinds, &text);
     // A note's bug may make the program fail, or may not.
-    bool may_fail = has_errors || kinds.count;
+    bool may_fail = has_errors || strings_count(kinds);
     if (!report || result->code < (int)has_errors || result->code > (int)may_fail)
         strings_format(&self->faults, "the exit status is %d", result->code);
-    if (kinds.count == 0 && strcmp(result->output, "ok\n") != 0 &&
-        !ends_with(result->output, "\nok\n"))
+    if (strings_count(kinds) == 0 && strcmp(result->output, "ok\n") != 0 &&
+        !g_str_has_suffix(result->output, "\nok\n"))
         STRINGS_ADD(&self->faults, "it does not print ok last");
-    if (self->faults.count)
+    if (strings_count(self->faults))
         strings_format(&self->faults, "it printed:\n%s%s", result->output, result->errors);
     strings_clear(&kinds);
     source_free(&text);
@@ -119,9 +119,9 @@ static void report_case(void *context, size_t index)
 {
     session *all = context;
     const trial *self = &all->trials[index];
-    all->failed += self->faults.count > 0;
-    for (size_t i = 0; i < self->faults.count; i++)
-        printf("%s%s: %s\n", self->path, self->fixed ? " -DFIXED" : "", self->faults.items[i]);
+    all->failed += strings_count(self->faults) > 0;
+    for (size_t i = 0; i < strings_count(self->faults); i++)
+        printf("%s%s: %s\n", self->path, self->fixed ? " -DFIXED" : "", self->faults[i]);
     fflush(stdout);
 }
 
@@ -130,7 +130,7 @@ static void add_case(session *all, char *path)
     char *text = file_read(path, NULL, NULL);
     APPEND(all->trials, all->count, (trial){.path = path});
     // Where the macro changes nothing, the first run says all.
-    if (!text || strstr(text, "FIXED") || !starts_with(text, "// expect: none"))
+    if (!text || strstr(text, "FIXED") || !g_str_has_prefix(text, "// expect: none"))
         APPEND(all->trials, all->count, (trial){.path = path, .fixed = true});
     free(text);
 }
@@ -145,10 +145,10 @@ int main(int count, char **words)
         fprintf(stderr, "cases: %s\n", why.message);
         return (int)why.status;
     }
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, cases_folder, ".cu");
-    for (size_t i = 0; count == 1 && i < names.count; i++)
-        add_case(&all, path_join(cases_folder, names.items[i]));
+    for (size_t i = 0; count == 1 && i < strings_count(names); i++)
+        add_case(&all, path_join(cases_folder, names[i]));
     for (int i = 1; i < count; i++)
         add_case(&all, words[i]);
 

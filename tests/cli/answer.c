@@ -11,10 +11,10 @@ TestSuite(answer, .init = enter_scratch, .fini = leave_scratch);
 static char *plain_reply(process_result result, int status)
 {
     ASSERT_STATUS(result, status);
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, result.output, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        cr_expect_leq(strlen(lines.items[i]), 72, "%s", lines.items[i]);
+    for (size_t i = 0; i < strings_count(lines); i++)
+        cr_expect_leq(strlen(lines[i]), 72, "%s", lines[i]);
     return strings_join(&lines, " ");
 }
 

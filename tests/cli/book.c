@@ -23,10 +23,10 @@ static char *pages_ending(const char *suffix)
     folder_remove("out");
     process_result result = BOOK("pages", "out");
     ASSERT_STATUS(result, 0);
-    string_list names = {0}, texts = {0};
+    GStrv names = NULL, texts = {0};
     folder_list(&names, "out/pages", suffix);
-    for (size_t i = 0; i < names.count; i++)
-        STRINGS_ADD(&texts, get_file(path_join("out/pages", names.items[i])));
+    for (size_t i = 0; i < strings_count(names); i++)
+        STRINGS_ADD(&texts, get_file(path_join("out/pages", names[i])));
     return strings_join(&texts, "");
 }
 

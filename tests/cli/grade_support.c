@@ -72,5 +72,5 @@ char *pitfalls_with(const char *key, const char *value)
     cr_assert(folder_make("copy/bin", NULL) &&
               file_copy(in_repository("build/bin/pitfalls"), "copy/bin/pitfalls", NULL) &&
               chmod("copy/bin/pitfalls", 0755) == 0);
-    return text_copy("copy/bin/pitfalls");
+    return g_strdup("copy/bin/pitfalls");
 }

@@ -4,9 +4,9 @@
 
 TestSuite(help, .init = enter_scratch_with_fixture, .fini = leave_scratch);
 
-static string_list listed_commands(void)
+static GStrv listed_commands(void)
 {
-    string_list names = {0};
+    GStrv names = NULL;
     strings_split(&names, PITFALLS("help", "--words").output, "\n");
     cr_assert(strings_contain(&names, "diagnose") && strings_contain(&names, "watch"));
     return names;
@@ -16,10 +16,10 @@ Test(help, describes_every_command_within_80_columns)
 {
     process_result overview = PITFALLS("--help");
     ASSERT_STATUS(overview, 0);
-    string_list names = listed_commands();
-    string_list lines = {0};
+    GStrv names = listed_commands();
+    GStrv lines = NULL;
     strings_split(&lines, overview.output, "\n");
-    for (char **name = names.items; **name != '-'; name++) {
+    for (char **name = names; **name != '-'; name++) {
         process_result own = PITFALLS(*name, "--help");
         ASSERT_STATUS(own, 0);
         EXPECT_HAS(overview.output, text_format("\n  %s ", *name));
@@ -27,24 +27,23 @@ Test(help, describes_every_command_within_80_columns)
         cr_expect_str_eq(PITFALLS("help", *name).output, own.output);
         strings_split(&lines, own.output, "\n");
     }
-    for (size_t i = 0; i < lines.count; i++)
-        cr_expect_leq(strlen(lines.items[i]), 80, "too wide: %s", lines.items[i]);
+    for (size_t i = 0; i < strings_count(lines); i++)
+        cr_expect_leq(strlen(lines[i]), 80, "too wide: %s", lines[i]);
 }
 
 Test(help, the_man_page_and_the_manual_have_every_command_and_option)
 {
     char *page = text_replace(PITFALLS("help", "--man").output, "\\-", "-");
     char *manual = get_file(in_repository("docs/commands.md"));
-    cr_expect(starts_with(page, ".TH PITFALLS 1"));
-    string_list names = listed_commands();
-    for (char **name = names.items; **name != '-'; name++) {
+    cr_expect(g_str_has_prefix(page, ".TH PITFALLS 1"));
+    GStrv names = listed_commands();
+    for (char **name = names; **name != '-'; name++) {
         EXPECT_HAS(page, text_format("pitfalls %s", *name));
         cr_expect(strstr(manual, text_format("pitfalls %s", *name)), "the manual lacks %s", *name);
-        string_list words = {0};
+        GStrv words = NULL;
         strings_split(&words, PITFALLS("help", "--words", *name).output, "\n");
-        for (size_t i = 0; i < words.count; i++)
-            cr_expect(words.items[i][0] != '-' || strstr(page, words.items[i]), "%s",
-                      words.items[i]);
+        for (size_t i = 0; i < strings_count(words); i++)
+            cr_expect(words[i][0] != '-' || strstr(page, words[i]), "%s", words[i]);
     }
 }
 

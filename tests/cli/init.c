@@ -13,7 +13,7 @@ Test(init, copies_each_exercise_with_its_text_but_not_its_hints)
     ASSERT_STATUS(made, 0);
     EXPECT_HAS(made.output, "with 3 chapters");
     EXPECT_HAS(made.output, "Next: go into my course/week 1");
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, "my course/week 1/01-squares", "");
     cr_expect_str_eq(strings_join(&names, " "), "README.md main.c squares.cu squares.h");
     cr_expect_str_eq(get_file("my course/week 1/01-squares/squares.cu"), fixture_exercise());

@@ -16,7 +16,7 @@ static char *draw(const char *kernel, const char *number, const char *choice, in
                : PITFALLS("diagnose", "--svg", "a.svg", PROGRAM, "--", kernel, number);
     ASSERT_STATUS(run, status);
     char *svg = get_file("a.svg");
-    cr_expect(starts_with(svg, "<svg xmlns=") && ends_with(svg, "</svg>\n"));
+    cr_expect(g_str_has_prefix(svg, "<svg xmlns=") && g_str_has_suffix(svg, "</svg>\n"));
     return svg;
 }
 

@@ -12,15 +12,15 @@ enum { PATIENCE_MS = 300000 };
 
 pseudo_terminal terminal_start(const char *const *arguments)
 {
-    string_list words = {0};
+    GStrv words = NULL;
     STRINGS_ADD(&words, in_repository("build/bin/pitfalls"));
     strings_add_each(&words, arguments);
     setenv("TERM", "xterm", 1);
-    pseudo_terminal self = {.shown = text_copy("")};
+    pseudo_terminal self = {.shown = g_strdup("")};
     self.child = forkpty(&self.master, NULL, NULL, NULL);
     if (self.child == 0) {
         signal(SIGINT, SIG_DFL); // A test run in the background ignores it.
-        execv(words.items[0], words.items);
+        execv(words[0], words);
         _exit(EXIT_FAILURE);
     }
     cr_assert_gt(self.child, 0, "cannot open a terminal");

@@ -61,7 +61,7 @@ static void try_file(const char *name, bool optimize)
         number++;
         if (sscanf(line, "SCENARIO(%63[^,], \"%63[^\"]", next.name, next.expected) == 2)
             APPEND(found, count, next);
-        if (count && ends_with(line, "// <- here"))
+        if (count && g_str_has_suffix(line, "// <- here"))
             found[count - 1].marked_line = number;
     }
     cr_assert_gt(count, 0);

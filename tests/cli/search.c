@@ -18,11 +18,11 @@ static ranking *index_chapters(void)
     return index;
 }
 
-static string_list lines_of(const char *name)
+static GStrv lines_of(const char *name)
 {
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, get_file(in_repository(text_format("tests/search/%s", name))), "\n");
-    cr_assert_gt(lines.count, 0);
+    cr_assert_gt(strings_count(lines), 0);
     return lines;
 }
 
@@ -39,18 +39,19 @@ static size_t place_of(const ranking *index, const char *text, unsigned number)
 static void expect_nine_in_ten(const char *name)
 {
     const ranking *index = index_chapters();
-    string_list questions = lines_of(name);
+    GStrv questions = lines_of(name);
     size_t first = 0, in_three = 0;
-    for (size_t i = 0; i < questions.count; i++) {
+    for (size_t i = 0; i < strings_count(questions); i++) {
         char *text;
-        unsigned number = (unsigned)strtoul(questions.items[i], &text, 10);
+        unsigned number = (unsigned)strtoul(questions[i], &text, 10);
         size_t place = place_of(index, text, number);
         first += place == 1;
         in_three += place <= 3;
     }
-    cr_log_info("%s: of %zu, %zu first and %zu in the first three", name, questions.count, first,
-                in_three);
-    cr_expect_geq(10 * in_three, 9 * questions.count, "only %zu of %zu", in_three, questions.count);
+    cr_log_info("%s: of %zu, %zu first and %zu in the first three", name, strings_count(questions),
+                first, in_three);
+    cr_expect_geq(10 * in_three, 9 * strings_count(questions), "only %zu of %zu", in_three,
+                  strings_count(questions));
 }
 
 Test(search, ranks_nine_in_ten_tuning_questions_in_the_first_three)
@@ -68,27 +69,27 @@ Test(search, finds_each_chapter_by_each_of_its_symptoms_and_by_its_name)
 {
     const ranking *index = index_chapters();
     for (const chapter *it = chapters.chapters; it < chapters.chapters + chapters.count; it++) {
-        string_list texts = {0};
+        GStrv texts = NULL;
         strings_from_json(&texts, json_object_get(it->metadata, "symptoms"));
         STRINGS_ADD(&texts, it->id);
-        for (size_t i = 0; i < texts.count; i++)
-            cr_expect_leq(place_of(index, texts.items[i], it->number), 3, "%s", texts.items[i]);
+        for (size_t i = 0; i < strings_count(texts); i++)
+            cr_expect_leq(place_of(index, texts[i], it->number), 3, "%s", texts[i]);
     }
 }
 
 Test(search, matches_nothing_to_other_subjects)
 {
     const ranking *index = index_chapters();
-    string_list texts = lines_of("unrelated.txt");
-    for (size_t i = 0; i < texts.count; i++)
-        cr_expect_eq(ranking_search(index, texts.items[i]).count, 0, "%s", texts.items[i]);
+    GStrv texts = lines_of("unrelated.txt");
+    for (size_t i = 0; i < strings_count(texts); i++)
+        cr_expect_eq(ranking_search(index, texts[i]).count, 0, "%s", texts[i]);
 }
 
 Test(search, prints_only_chapters_on_standard_output)
 {
     process_result result = PITFALLS("search", "CUDA", "error:", "misaligned address\r\n");
     ASSERT_STATUS(result, 0);
-    cr_expect(starts_with(result.output, "19-misaligned-vector "), "%s", result.output);
+    cr_expect(g_str_has_prefix(result.output, "19-misaligned-vector "), "%s", result.output);
     EXPECT_LACKS(result.output, "Next");
     EXPECT_HAS(result.errors, "`pitfalls answer 19`");
 }

@@ -29,7 +29,7 @@ static void expect_same_line(const char *gpu, const char *simulator)
 static bool is_exact(const char *line)
 {
     for (size_t i = 0; i < COUNT_OF(exact_functions); i++)
-        if (starts_with(line, exact_functions[i]))
+        if (g_str_has_prefix(line, exact_functions[i]))
             return true;
     return false;
 }
@@ -52,7 +52,7 @@ static void expect_close_line(const char *gpu, const char *simulator)
     }
 }
 
-static void read_record(string_list *lines, const char *name)
+static void read_record(GStrv *lines, const char *name)
 {
     failure why = {0};
     char *path = text_format(FOLDER "%s.txt", name);
@@ -63,7 +63,7 @@ static void read_record(string_list *lines, const char *name)
     free(path);
 }
 
-static void run_on_simulator(string_list *lines, const char *name, bool optimize)
+static void run_on_simulator(GStrv *lines, const char *name, bool optimize)
 {
     process_request request = {.streams = STREAMS_SEPARATE, .max_seconds = TIME_LIMIT_SECONDS};
     STRINGS_ADD(&request.arguments, "build/bin/pitfalls", "diagnose");
@@ -82,15 +82,16 @@ static void run_on_simulator(string_list *lines, const char *name, bool optimize
 
 static void expect_output(const char *name, bool optimize, line_check *check)
 {
-    string_list gpu = {0};
-    string_list simulator = {0};
+    GStrv gpu = NULL;
+    GStrv simulator = NULL;
     read_record(&gpu, name);
     run_on_simulator(&simulator, name, optimize);
 
-    cr_assert_gt(gpu.count, 0);
-    cr_assert_eq(simulator.count, gpu.count, "%zu lines, not %zu", simulator.count, gpu.count);
-    for (size_t i = 0; i < gpu.count; i++)
-        check(gpu.items[i], simulator.items[i]);
+    cr_assert_gt(strings_count(gpu), 0);
+    cr_assert_eq(strings_count(simulator), strings_count(gpu), "%zu lines, not %zu",
+                 strings_count(simulator), strings_count(gpu));
+    for (size_t i = 0; i < strings_count(gpu); i++)
+        check(gpu[i], simulator[i]);
     strings_clear(&gpu);
     strings_clear(&simulator);
 }

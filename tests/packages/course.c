@@ -11,12 +11,12 @@ TestSuite(course, .init = enter_user, .fini = leave_scratch);
 enum { TELLING_LENGTH = 40 };
 
 /** Adds the lines of a fix that none of the programs a student is given has. */
-static void add_telling_lines(string_list *telling, const char *fix, const char *given)
+static void add_telling_lines(GStrv *telling, const char *fix, const char *given)
 {
-    string_list lines = {0};
+    GStrv lines = NULL;
     strings_split(&lines, fix ? fix : "", "\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i] + strspn(lines.items[i], " ");
+    for (size_t i = 0; i < strings_count(lines); i++) {
+        const char *line = lines[i] + strspn(lines[i], " ");
         if (strlen(line) >= TELLING_LENGTH && !strstr(given, line))
             STRINGS_ADD(telling, line);
     }
@@ -29,15 +29,15 @@ static void write_telling_lines(const char *path)
                              "-o", "-name", "*.cu", ")", "-exec", "cat", "{}", "+");
     catalogue all;
     cr_assert(catalogue_load(&all, in_repository("."), &(failure){0}));
-    string_list telling = {0};
+    GStrv telling = NULL;
     for (const chapter *lesson = all.chapters; lesson < all.chapters + all.count; lesson++) {
         const json_t *answer = json_object_get(lesson->metadata, "answer");
         add_telling_lines(&telling, get_file(lesson->solution), given);
-        add_telling_lines(&telling, lesson->hints.items[2], given);
+        add_telling_lines(&telling, lesson->hints[2], given);
         add_telling_lines(&telling, json_text(answer, "fix"), given);
         add_telling_lines(&telling, json_text(answer, "code"), given);
     }
-    cr_assert_gt(telling.count, 2 * all.count);
+    cr_assert_gt(strings_count(telling), 2 * all.count);
     put_file(path, strings_join(&telling, "\n"));
 }
 

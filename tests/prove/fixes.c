@@ -53,10 +53,10 @@ static void expect_rejection(proof *self, const char *label, const test_run *run
     free(other);
 }
 
-static string_list fixes_in(const proof *self, const char *kind)
+static GStrv fixes_in(const proof *self, const char *kind)
 {
     char *folder = path_join(self->chapter->tests_folder, kind);
-    string_list names = {0};
+    GStrv names = NULL;
     folder_list(&names, folder, ".cu");
     free(folder);
     return names;
@@ -106,11 +106,11 @@ void prove_right_fixes(proof *self)
         return;
     }
     prove_solution(self);
-    string_list names = fixes_in(self, "right");
-    if (names.count == 0)
+    GStrv names = fixes_in(self, "right");
+    if (strings_count(names) == 0)
         proof_check(self, false, "right/ must hold a second correct fix");
-    for (size_t i = 0; i < names.count; i++) {
-        char *label = path_join("right", names.items[i]);
+    for (size_t i = 0; i < strings_count(names); i++) {
+        char *label = path_join("right", names[i]);
         char *source = path_join(self->chapter->tests_folder, label);
         if (is_copy_of(source, self->chapter->solution))
             proof_check(self, false, "%s must differ from the solution", label);
@@ -136,7 +136,7 @@ static bool names_line(const finding *item, const char *text)
 static void expect_line(proof *self, const finding_list *findings, const char *kind,
                         const char *text)
 {
-    string_list seen = {0};
+    GStrv seen = NULL;
     bool found = false;
     for (size_t i = 0; i < findings->count; i++) {
         const finding *item = findings->items[i];
@@ -145,7 +145,7 @@ static void expect_line(proof *self, const finding_list *findings, const char *k
     }
     char *others = strings_join(&seen, ", ");
     proof_check(self, found, "the exercise must get %s at `%s`, but gets %s", kind, text,
-                seen.count ? others : "no finding");
+                strings_count(seen) ? others : "no finding");
     free(others);
     strings_clear(&seen);
 }
@@ -153,11 +153,11 @@ static void expect_line(proof *self, const finding_list *findings, const char *k
 static void prove_symptom(proof *self, const json_t *expected)
 {
     diagnosis result;
-    string_list lines = {0};
+    GStrv lines = NULL;
     if (proof_run(self, self->chapter->source, NULL, &result)) {
         strings_from_json(&lines, json_object_get(expected, "lines"));
-        for (size_t i = 0; i < lines.count; i++)
-            expect_line(self, &result.findings, json_text(expected, "kind"), lines.items[i]);
+        for (size_t i = 0; i < strings_count(lines); i++)
+            expect_line(self, &result.findings, json_text(expected, "kind"), lines[i]);
         if (!expected)
             proof_check(self, result.verdict != VERDICT_CLEAN,
                         "main.c must show the bug, and fail");
@@ -169,13 +169,13 @@ static void prove_symptom(proof *self, const json_t *expected)
 void prove_bug(proof *self)
 {
     const json_t *bug = json_object_get(self->chapter->metadata, "bug");
-    string_list names = {0};
+    GStrv names = NULL;
     test_run run;
     if (run_tests(self, "the exercise", self->chapter->source, &run))
         strings_from_json(&names, json_object_get(bug, "tests"));
-    for (size_t i = 0; i < names.count; i++)
-        expect_rejection(self, "the exercise", &run, names.items[i]);
-    if (names.count)
+    for (size_t i = 0; i < strings_count(names); i++)
+        expect_rejection(self, "the exercise", &run, names[i]);
+    if (strings_count(names))
         prove_symptom(self, json_object_get(bug, "finding"));
     test_run_clear(&run);
     strings_clear(&names);
@@ -202,11 +202,11 @@ void prove_wrong_fixes(proof *self)
         return;
     }
     const json_t *named = json_object_get(self->chapter->metadata, "wrong");
-    string_list names = fixes_in(self, "wrong");
-    if (names.count < LEAST_WRONG_FIXES || names.count < json_object_size(named))
+    GStrv names = fixes_in(self, "wrong");
+    if (strings_count(names) < LEAST_WRONG_FIXES || strings_count(names) < json_object_size(named))
         proof_check(self, false,
                     "wrong/ must hold the fixes that chapter.json names, at least two");
-    for (size_t i = 0; i < names.count; i++)
-        prove_wrong_fix(self, names.items[i], json_text(named, names.items[i]));
+    for (size_t i = 0; i < strings_count(names); i++)
+        prove_wrong_fix(self, names[i], json_text(named, names[i]));
     strings_clear(&names);
 }

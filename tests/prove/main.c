@@ -100,8 +100,8 @@ static void report(void *context, size_t index)
     printf("%-32s %s (%zu of %zu, %.0f s)\n", done->chapter ? done->chapter->id : "primer",
            summary_of(done), counts.passed, counts.passed + counts.failed + counts.skipped,
            done->seconds);
-    for (size_t i = 0; i < done->remarks.count; i++) {
-        char *indented = text_replace(done->remarks.items[i], "\n", "\n        ");
+    for (size_t i = 0; i < strings_count(done->remarks); i++) {
+        char *indented = text_replace(done->remarks[i], "\n", "\n        ");
         printf("    %s\n", indented);
         free(indented);
     }

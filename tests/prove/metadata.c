@@ -23,7 +23,7 @@ static const char subjects[] =
 typedef struct audit {
     const prover *prover;
     const chapter *chapter;
-    string_list faults;
+    GStrv faults;
 } audit;
 
 static bool matches(const char *pattern, const char *text)
@@ -42,20 +42,20 @@ static void check_shape(audit *self, const char *what, const json_t *value, cons
     va_end(keys);
 }
 
-static string_list strings_at(audit *self, const json_t *object, const char *key, size_t least)
+static GStrv strings_at(audit *self, const json_t *object, const char *key, size_t least)
 {
     const json_t *array = json_object_get(object, key);
-    string_list items = {0};
+    GStrv items = NULL;
     strings_from_json(&items, array);
-    if (!json_is_array(array) || items.count != json_array_size(array) || items.count < least ||
-        strings_contain(&items, ""))
+    if (!json_is_array(array) || strings_count(items) != json_array_size(array) ||
+        strings_count(items) < least || strings_contain(&items, ""))
         strings_format(&self->faults, "%s must be a list of at least %zu strings", key, least);
     return items;
 }
 
 static void check_list(audit *self, const json_t *object, const char *key, size_t least)
 {
-    string_list items = strings_at(self, object, key, least);
+    GStrv items = strings_at(self, object, key, least);
     strings_clear(&items);
 }
 
@@ -73,7 +73,7 @@ static void check_keys(audit *self)
     if (!matches(parts, self->chapter->part))
         strings_format(&self->faults, "there is no part '%s'", self->chapter->part);
     size_t hints = self->prover->is_handout ? 2 : 3;
-    if (self->chapter->hints.count != hints)
+    if (strings_count(self->chapter->hints) != hints)
         strings_format(&self->faults, "there must be %zu hints", hints);
     check_shape(self, "answer", json_object_get(all, "answer"),
                 self->prover->is_handout ? "{ss ss}" : "{ss ss ss ss ss !}", "symptom", "cause",
@@ -89,24 +89,24 @@ static void check_references(audit *self)
     if (rule)
         check_shape(self, "rule", rule, "{ss s?s !}", "title", "url");
 
-    string_list earlier = strings_at(self, self->chapter->metadata, "builds_on", 0);
-    for (size_t i = 0; i < earlier.count; i++) {
-        const chapter *other = catalogue_find(&self->prover->chapters, earlier.items[i], NULL);
-        if (!other || other >= self->chapter || strcmp(other->id, earlier.items[i]) != 0)
-            strings_format(&self->faults, "builds_on: %s is no earlier chapter", earlier.items[i]);
+    GStrv earlier = strings_at(self, self->chapter->metadata, "builds_on", 0);
+    for (size_t i = 0; i < strings_count(earlier); i++) {
+        const chapter *other = catalogue_find(&self->prover->chapters, earlier[i], NULL);
+        if (!other || other >= self->chapter || strcmp(other->id, earlier[i]) != 0)
+            strings_format(&self->faults, "builds_on: %s is no earlier chapter", earlier[i]);
     }
     strings_clear(&earlier);
 }
 
 static void check_teaching(audit *self)
 {
-    string_list taught = strings_at(self, self->chapter->metadata, "teaches", 0);
-    for (size_t i = 0; i < taught.count; i++) {
-        const chapter *first = catalogue_teacher_of(&self->prover->chapters, taught.items[i]);
-        if (!matches(subjects, taught.items[i]))
-            strings_format(&self->faults, "teaches: there is no finding %s", taught.items[i]);
+    GStrv taught = strings_at(self, self->chapter->metadata, "teaches", 0);
+    for (size_t i = 0; i < strings_count(taught); i++) {
+        const chapter *first = catalogue_teacher_of(&self->prover->chapters, taught[i]);
+        if (!matches(subjects, taught[i]))
+            strings_format(&self->faults, "teaches: there is no finding %s", taught[i]);
         else if (first != self->chapter)
-            strings_format(&self->faults, "teaches: %s has %s already", first->id, taught.items[i]);
+            strings_format(&self->faults, "teaches: %s has %s already", first->id, taught[i]);
     }
     strings_clear(&taught);
 }
@@ -131,7 +131,7 @@ static void check_bug(audit *self)
 static void check_files(audit *self)
 {
     const chapter *lesson = self->chapter;
-    string_list paths = {0};
+    GStrv paths = NULL;
     STRINGS_ADD(&paths, lesson->source, lesson->header, lesson->main);
     strings_format(&paths, "%s/README.md", lesson->folder);
     strings_format(&paths, "%s/test.c", lesson->tests_folder);
@@ -140,9 +140,9 @@ static void check_files(audit *self)
         strings_format(&paths, "%s/solutions/%s/%s.cu", data, lesson->id, lesson->exercise);
         strings_format(&paths, "%s/solutions/%s/README.md", data, lesson->id);
     }
-    for (size_t i = 0; i < paths.count; i++)
-        if (!file_exists(paths.items[i]))
-            strings_format(&self->faults, "%s is missing", paths.items[i]);
+    for (size_t i = 0; i < strings_count(paths); i++)
+        if (!file_exists(paths[i]))
+            strings_format(&self->faults, "%s is missing", paths[i]);
     if (!matches("[0-9][0-9]-+([a-z0-9-])", lesson->id) ||
         (lesson > self->prover->chapters.chapters && lesson[-1].number == lesson->number))
         STRINGS_ADD(&self->faults, "the folder must be called NN-slug, with a number of its own");
@@ -158,7 +158,7 @@ bool prove_metadata(proof *self)
     check_bug(&found);
     check_files(&found);
     char *faults = strings_join(&found.faults, "\n");
-    bool sound = proof_check(self, found.faults.count == 0, "%s", faults);
+    bool sound = proof_check(self, strings_count(found.faults) == 0, "%s", faults);
     free(faults);
     strings_clear(&found.faults);
     return sound;

@@ -36,15 +36,15 @@ void proof_skip(proof *self, const char *format, ...)
 
 static void apply_options(diagnosis_request *request, const char *options)
 {
-    string_list words = {0};
+    GStrv words = NULL;
     strings_split(&words, options ? options : "", " ");
-    for (size_t i = 0; i < words.count; i++) {
-        if (starts_with(words.items[i], "-D"))
-            STRINGS_ADD(&request->build.defines, words.items[i] + strlen("-D"));
-        else if (strcmp(words.items[i], "--optimize") == 0)
+    for (size_t i = 0; i < strings_count(words); i++) {
+        if (g_str_has_prefix(words[i], "-D"))
+            STRINGS_ADD(&request->build.defines, words[i] + strlen("-D"));
+        else if (strcmp(words[i], "--optimize") == 0)
             request->build.target.optimize = true;
         else
-            STRINGS_ADD(&request->arguments, words.items[i]);
+            STRINGS_ADD(&request->arguments, words[i]);
     }
     strings_clear(&words);
 }

@@ -27,7 +27,7 @@ typedef struct proof {
     const prover *prover;   /**< The settings. */
     const chapter *chapter; /**< NULL for the primer. */
     tally counts;           /**< So far. */
-    string_list remarks;    /**< Why checks failed or were skipped. */
+    GStrv remarks;          /**< Why checks failed or were skipped. */
     double seconds;         /**< How long it took. */
 } proof;
 

@@ -114,7 +114,7 @@ static char *quote_trace(const quotation *asked)
     bool traced = process_run(&trace, &result, &why) &&
                   ((result.ending == PROCESS_EXITED && result.code <= STATUS_FAILED) ||
                    fail(&why, STATUS_FAILED, "trace %s: %s", asked->options, result.errors));
-    char *text = checked(asked, traced ? text_copy(result.output) : NULL, &why);
+    char *text = checked(asked, traced ? g_strdup(result.output) : NULL, &why);
     process_result_clear(&result);
     process_request_clear(&trace);
     return text;
@@ -131,14 +131,14 @@ static quoter *quoter_for(const char *line, char **options)
         {"<!-- output", quote_output},       {"<!-- gpu-output", quote_gpu_output},
         {"<!-- diagnosis", quote_diagnosis}, {"<!-- trace", quote_trace},
     };
-    for (size_t i = 0; i < COUNT_OF(kinds) && ends_with(line, " -->"); i++) {
-        if (!starts_with(line, kinds[i].opening))
+    for (size_t i = 0; i < COUNT_OF(kinds) && g_str_has_suffix(line, " -->"); i++) {
+        if (!g_str_has_prefix(line, kinds[i].opening))
             continue;
         const char *rest = line + strlen(kinds[i].opening);
-        if (starts_with(rest, ": "))
+        if (g_str_has_prefix(rest, ": "))
             *options = strndup(rest + strlen(": "), strlen(rest) - strlen(":  -->"));
         else if (strcmp(rest, " -->") == 0)
-            *options = text_copy("");
+            *options = g_strdup("");
         else
             continue;
         return kinds[i].quote;
@@ -147,9 +147,9 @@ static quoter *quoter_for(const char *line, char **options)
 }
 
 /** Splits a block into lines without trailing blanks, which editors strip. */
-static string_list lines_of(const char *text)
+static GStrv lines_of(const char *text)
 {
-    string_list lines = {0};
+    GStrv lines = NULL;
     while (*text) {
         size_t length = strcspn(text, "\n");
         size_t kept = length;
@@ -162,23 +162,24 @@ static string_list lines_of(const char *text)
 }
 
 static void compare(const quotation *asked, size_t first_line, char *const *quoted, size_t count,
-                    const string_list *today)
+                    const GStrv *today)
 {
     size_t same = 0;
-    while (same < count && same < today->count && strcmp(quoted[same], today->items[same]) == 0)
+    while (same < count && same < strings_count(*today) &&
+           strcmp(quoted[same], (*today)[same]) == 0)
         same++;
     char *path = path_for_display(asked->text_path);
-    proof_check(asked->proof, same == count && same == today->count,
+    proof_check(asked->proof, same == count && same == strings_count(*today),
                 "%s:%zu is stale; `make quotes` rewrites it\nquoted: %s\ntoday:  %s", path,
                 first_line + same + 1, same < count ? quoted[same] : "(no more)",
-                same < today->count ? today->items[same] : "(no more)");
+                same < strings_count(*today) ? (*today)[same] : "(no more)");
     free(path);
 }
 
 /** Adds the block that follows the comment at `at` to `rewritten`, as it should be, but for its
  *  closing fence. Returns the index of the last line that it has dealt with. */
 static size_t renew_block(const quotation *asked, quoter *quote, const source_file *text, size_t at,
-                          string_list *rewritten)
+                          GStrv *rewritten)
 {
     size_t open = at + 1;
     while (open < text->count && !*text->lines[open])
@@ -186,7 +187,7 @@ static size_t renew_block(const quotation *asked, quoter *quote, const source_fi
     size_t close = open + 1;
     while (close < text->count && strcmp(text->lines[close], fence) != 0)
         close++;
-    if (close >= text->count || !starts_with(text->lines[open], fence)) {
+    if (close >= text->count || !g_str_has_prefix(text->lines[open], fence)) {
         proof_check(asked->proof, false, "%s:%zu: no fenced block follows", asked->text_path,
                     at + 1);
         return at;
@@ -194,8 +195,8 @@ static size_t renew_block(const quotation *asked, quoter *quote, const source_fi
     char *block = quote(asked);
     if (!block)
         return at;
-    string_list today = lines_of(block);
-    if (today.count == 0)
+    GStrv today = lines_of(block);
+    if (strings_count(today) == 0)
         proof_check(asked->proof, false, "%s:%zu: there is nothing to quote", asked->text_path,
                     at + 1);
     else if (!asked->proof->prover->rewrite_quotes)
@@ -208,7 +209,7 @@ static size_t renew_block(const quotation *asked, quoter *quote, const source_fi
     return close - 1;
 }
 
-static void save(proof *self, const char *path, string_list *lines)
+static void save(proof *self, const char *path, GStrv *lines)
 {
     STRINGS_ADD(lines, "");
     char *text = strings_join(lines, "\n");
@@ -222,7 +223,7 @@ static void save(proof *self, const char *path, string_list *lines)
 void prove_quotes(proof *self, const char *text_path, const char *source)
 {
     source_file text = source_read(text_path);
-    string_list rewritten = {0};
+    GStrv rewritten = NULL;
     bool shows_a_run = false;
     for (size_t i = 0; i < text.count; i++) {
         STRINGS_ADD(&rewritten, text.lines[i]);

@@ -16,19 +16,20 @@ static size_t compare_section(const source_file *record, size_t first, const cha
 {
     outcome run = run_program("error_codes", strcmp(section, "calls") ? section : NULL, NULL);
     cr_expect_eq(run.status, 0, "%s ends with %d: %s", section, run.status, run.process.errors);
-    string_list answers = {0};
+    GStrv answers = NULL;
     strings_split(&answers, run.process.output, "\n");
     size_t count = 0;
     for (; first + count < record->count; count++) {
         const char *expected = record->lines[first + count];
-        if (starts_with(expected, HEADING))
+        if (g_str_has_prefix(expected, HEADING))
             break;
-        const char *answer = count < answers.count ? answers.items[count] : "(nothing)";
+        const char *answer = count < strings_count(answers) ? answers[count] : "(nothing)";
         cr_expect_str_eq(answer, expected, "the GPU says\n  %s\nbut the simulator says\n  %s",
                          expected, answer);
     }
-    cr_expect_eq(answers.count, count, "%s has %zu lines on the GPU, and %zu on the simulator",
-                 section, count, answers.count);
+    cr_expect_eq(strings_count(answers), count,
+                 "%s has %zu lines on the GPU, and %zu on the simulator", section, count,
+                 strings_count(answers));
     strings_clear(&answers);
     outcome_clear(&run);
     return count;
@@ -40,7 +41,7 @@ Test(runtime, agrees_with_a_gpu_on_error_codes)
     source_file record = source_read(path);
     size_t compared = 0;
     for (size_t i = 0; i < record.count; i++)
-        if (starts_with(record.lines[i], HEADING))
+        if (g_str_has_prefix(record.lines[i], HEADING))
             compared += compare_section(&record, i + 1, record.lines[i] + strlen(HEADING));
     cr_expect_gt(compared, 0, "%s has no answers", path);
     source_free(&record);

@@ -22,8 +22,9 @@ typedef struct scenario {
 static const char *demand(const char *line, const char *prefix)
 {
     const char *mark = strstr(line, MARK);
-    return mark && starts_with(mark + strlen(MARK), prefix) ? mark + strlen(MARK) + strlen(prefix)
-                                                            : NULL;
+    return mark && g_str_has_prefix(mark + strlen(MARK), prefix)
+               ? mark + strlen(MARK) + strlen(prefix)
+               : NULL;
 }
 
 static const char *first_demand(const scenario *self, const char *prefix)
@@ -38,7 +39,7 @@ static const char *first_demand(const scenario *self, const char *prefix)
 static char *words_of(const finding *item)
 {
     static const char *const severities[] = {"error", "note", "unjudged"};
-    string_list words = {0};
+    GStrv words = NULL;
     strings_format(&words, "%s %s%s%s: %s", severities[item->severity], item->kind,
                    item->topic ? "/" : "", item->topic ? item->topic : "", item->message);
     for (size_t i = 0; i < item->location_count; i++)
@@ -56,15 +57,16 @@ static bool fulfils(const finding *item, const char *wanted, size_t line)
         names_line |= item->locations[i].line == line;
     const char *text = strstr(wanted, ": ") + 2;
     char *words = words_of(item);
-    bool fits = (starts_with(wanted, "also") || !strncmp(words, wanted, (size_t)(text - wanted))) &&
-                strstr(words, text);
+    bool fits =
+        (g_str_has_prefix(wanted, "also") || !strncmp(words, wanted, (size_t)(text - wanted))) &&
+        strstr(words, text);
     free(words);
     return names_line && fits;
 }
 
 static char *whole_report(const finding_list *findings)
 {
-    string_list all = {0};
+    GStrv all = NULL;
     for (size_t i = 0; i < findings->count; i++) {
         char *words = words_of(findings->items[i]);
         STRINGS_ADD(&all, words);

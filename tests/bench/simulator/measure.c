@@ -31,7 +31,7 @@ static cost measure_request(bench *self, diagnosis_request *request)
         failure why = {0};
         if (!diagnose(&self->home, &self->chapters, request, &result, &why) ||
             result.verdict != VERDICT_CLEAN) {
-            best = failed(self, request->arguments.items[0],
+            best = failed(self, request->arguments[0],
                           why.message  ? why.message
                           : result.ran ? result.run.output
                                        : result.build_messages);

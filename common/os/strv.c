@@ -1,0 +1,79 @@
+#include "os/strv.h"
+
+size_t strings_count(char *const *list)
+{
+    return list ? g_strv_length((GStrv)list) : 0;
+}
+
+static void take(GStrv *list, char *item)
+{
+    size_t count = strings_count(*list);
+    *list = g_renew(char *, *list, count + 2);
+    (*list)[count] = item;
+    (*list)[count + 1] = NULL;
+}
+
+void strings_add_each(GStrv *list, const char *const *items)
+{
+    for (; items && *items; items++)
+        take(list, g_strdup(*items));
+}
+
+void strings_format(GStrv *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    take(list, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void strings_extend(GStrv *list, const GStrv *more)
+{
+    strings_add_each(list, (const char *const *)*more);
+}
+
+void strings_from_json(GStrv *list, const json_t *array)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        STRINGS_ADD(list, json_string_value(json_array_get(array, i)));
+}
+
+void strings_split(GStrv *list, const char *text, const char *separators)
+{
+    g_auto(GStrv) pieces = g_strsplit_set(text, separators, -1);
+    for (char **piece = pieces; *piece; piece++)
+        if (**piece)
+            STRINGS_ADD(list, *piece);
+}
+
+bool strings_contain(const GStrv *list, const char *text)
+{
+    return *list && g_strv_contains((const char *const *)*list, text);
+}
+
+char *strings_join(const GStrv *list, const char *separator)
+{
+    return *list ? g_strjoinv(separator, *list) : g_strdup("");
+}
+
+void strings_clear(GStrv *list)
+{
+    g_strfreev(g_steal_pointer(list));
+}
+
+char *text_replace(const char *text, const char *old, const char *replacement)
+{
+    GString *replaced = g_string_new(text);
+    g_string_replace(replaced, old, replacement, 0);
+    return g_string_free(replaced, FALSE);
+}
+
+const char *json_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}

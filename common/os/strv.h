@@ -1,0 +1,41 @@
+/** @file
+ *  Short string vectors, such as a command line, that start as NULL and grow in place. Each append
+ *  walks the vector, so a long one is built with a GStrvBuilder. */
+#ifndef PITFALLS_OS_STRV_H
+#define PITFALLS_OS_STRV_H
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/** Appends a copy of each string, up to the first NULL. */
+#define STRINGS_ADD(list, ...) strings_add_each((list), (const char *const[]){__VA_ARGS__, NULL})
+
+/** Appends copies of the strings of a vector, which may be NULL. */
+void strings_add_each(GStrv *list, const char *const *items);
+/** Appends one printf-style string. */
+void strings_format(GStrv *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/** Appends copies of another list's strings. */
+void strings_extend(GStrv *list, const GStrv *more);
+/** Appends the strings of a JSON array, which may be NULL. */
+void strings_from_json(GStrv *list, const json_t *array);
+/** Appends the non-empty pieces of `text` between any of the `separators`. */
+void strings_split(GStrv *list, const char *text, const char *separators);
+/** The length of a vector, which may be NULL. */
+size_t strings_count(char *const *list);
+/** Whether the list holds `text`. */
+bool strings_contain(const GStrv *list, const char *text);
+/** A new string of all the items, with `separator` between them. */
+char *strings_join(const GStrv *list, const char *separator);
+/** Frees the strings and empties the list. */
+void strings_clear(GStrv *list);
+
+/** A new copy of `text` with every `old`, which is not empty, replaced. */
+char *text_replace(const char *text, const char *old, const char *replacement);
+/** The string under `key`; NULL if there is none. */
+const char *json_text(const json_t *object, const char *key);
+/** "s", or "" for a count of 1. */
+const char *plural(size_t count);
+
+#endif
