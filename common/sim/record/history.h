@@ -30,11 +30,12 @@ typedef struct moment {
 
 /** A history. Start it zeroed. */
 typedef struct history {
-    const launch *config; /**< The launch. */
-    deed *deeds;          /**< A ring. */
-    uint64_t total;       /**< Deeds so far; the ring holds only the latest. */
-    hash_table arrays;    /**< Copies of regions' descriptions, which outlast a block. */
-    hash_table intervals; /**< For each seat, the barriers that its block has passed. */
+    const launch *config;  /**< The launch. */
+    deed *deeds;           /**< A ring. */
+    uint64_t total;        /**< Deeds so far; the ring holds only the latest. */
+    uint64_t newest_block; /**< The last to start. */
+    hash_table arrays;     /**< Copies of regions' descriptions, which outlast a block. */
+    hash_table intervals;  /**< For each seat, the barriers that its block has passed. */
 } history;
 
 /** Visits the deeds that a history still holds, oldest first. */

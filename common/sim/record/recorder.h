@@ -1,18 +1,27 @@
 /** @file
- *  The observers behind `pitfalls trace` and the pictures. Each exists only when its environment
- *  variable is set, so an ordinary run pays nothing for them. */
+ *  The observer behind `pitfalls trace` and the pictures. A run that asks for neither has no
+ *  recorder, and pays nothing for them. */
 #ifndef PITFALLS_SIM_RECORD_RECORDER_H
 #define PITFALLS_SIM_RECORD_RECORDER_H
 
+#include "protocol/finding.h"
+#include "sim/event/observer.h"
+
+/** What to record. A path that is NULL asks for nothing. */
+typedef struct record_options {
+    const char *trace_path;   /**< It is emptied first. */
+    const char *trace_filter; /**< As protocol/trace_filter.h has it; NULL lets everything by. */
+    const char *scenes_path;  /**< It is appended to. */
+} record_options;
+
+/** Makes a recorder. It illustrates `findings`, which must outlive it, so it must be told of each
+ *  event after the checkers. Returns NULL if nothing is asked for, or if it fails: `*error` is then
+ *  a sentence for the caller to free. */
+observer *recorder_create(const record_options *options, const finding_list *findings,
+                          char **error);
+
 #include "sim/check/checkers.h"
-
-/** The recorders that are switched on, as a list; usually NULL. They draw the checkers' findings,
- *  so they must be told of each event after the checkers. */
+/** recorder_create() with options from the environment, until the device passes them in. */
 observer *recorders_create(const check_context *context);
-
-/** Writes the trace that `PITFALLS_TRACE` asks for; NULL if it asks for none. */
-observer *trace_recorder_create(void);
-/** Draws pictures into the file that `PITFALLS_PICTURES` names; NULL if it names none. */
-observer *picture_recorder_create(const check_context *context);
 
 #endif

@@ -1,39 +1,38 @@
+#include "sim/record/trace.h"
+
 #include "base/source.h"
 #include "base/table.h"
 #include "base/text.h"
 #include "sim/record/elements.h"
-#include "sim/record/recorder.h"
 #include "sim/record/trace_contents.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { DIGITS = 15, LARGEST_ACCESS = 32 };
 
 /** A running block. */
-typedef struct seat {
+typedef struct block_state {
     const region *shared;
     size_t shared_count;
     uint64_t barriers;       // Passed so far.
     uint64_t shown_barriers; // The last of them that the trace has named.
     ptx_position barrier;    // Where the last one is.
     bool has_rows;           // Since then.
-} seat;
+} block_state;
 
-typedef struct tracer {
-    observer base;
+struct tracer {
     json_t *options;
     trace_file file;
-    hash_table seats;
+    hash_table blocks;        // By block slot.
     hash_table types;         // For each shared array's address, the type that it was last used as.
     ptx_position quoted;      // The line that the next row would stand under.
     phrase before[WARP_SIZE]; // What an atomic found.
-} tracer;
+};
 
-static seat *seat_of(tracer *self, const block_view *block)
+static block_state *state_of(tracer *self, const block_view *block)
 {
-    return table_record(&self->seats, &block->seat, sizeof block->seat);
+    return table_record(&self->blocks, &block->seat, sizeof block->seat);
 }
 
 static ptx_type *type_of(tracer *self, const region *array)
@@ -80,7 +79,7 @@ static lane_mask wanted_lanes(tracer *self, const warp_event *by, const region *
 
 static void show_barrier(tracer *self, const block_view *block)
 {
-    seat *state = seat_of(self, block);
+    block_state *state = state_of(self, block);
     trace_heading(&self->file, "-- %s passes barrier %s, at %s --",
                   name_block(self->file.config, block->number).text,
                   name_count(state->barriers).text, name_position(state->barrier).text);
@@ -96,7 +95,7 @@ static bool begin_row(tracer *self, const warp_event *by)
         trace_leave_out(&self->file);
         return false;
     }
-    seat *state = seat_of(self, by->block);
+    block_state *state = state_of(self, by->block);
     if (state->shown_barriers != state->barriers)
         show_barrier(self, by->block);
     state->has_rows = true;
@@ -168,9 +167,8 @@ static void show_access(tracer *self, const warp_access *access, lane_mask lanes
     }
 }
 
-static void on_access(observer *base, const warp_access *access)
+void trace_access(tracer *self, const warp_access *access)
 {
-    tracer *self = (tracer *)base;
     if (self->file.filter.barriers && access->region->kind == REGION_SHARED)
         *type_of(self, access->region) = access->by.site->type;
     lane_mask lanes =
@@ -182,17 +180,15 @@ static void on_access(observer *base, const warp_access *access)
             self->before[lane] = value_of(self, access, lane);
 }
 
-static void on_updated(observer *base, const warp_access *access)
+void trace_updated(tracer *self, const warp_access *access)
 {
-    tracer *self = (tracer *)base;
     if (access->by.site->kind == ACCESS_UPDATE)
         show_access(self, access,
                     wanted_lanes(self, &access->by, access->region, access->offsets, access->size));
 }
 
-static void on_fault(observer *base, const access_fault *fault)
+void trace_fault(tracer *self, const access_fault *fault)
 {
-    tracer *self = (tracer *)base;
     if (!fault->offsets)
         return;
     const uint64_t *offsets = fault->offsets;
@@ -208,7 +204,7 @@ static void on_fault(observer *base, const access_fault *fault)
 /** Shows the block's shared arrays under the heading for its last barrier, or for its end. */
 static void show_contents(tracer *self, const block_view *block, bool at_end)
 {
-    const seat *state = seat_of(self, block);
+    const block_state *state = state_of(self, block);
     bool has_heading = false;
     for (const region *array = state->shared; array < state->shared + state->shared_count;
          array++) {
@@ -227,12 +223,11 @@ static void show_contents(tracer *self, const block_view *block, bool at_end)
     }
 }
 
-static void on_barrier(observer *base, const barrier_event *barrier)
+void trace_barrier(tracer *self, const barrier_event *barrier)
 {
-    tracer *self = (tracer *)base;
     if (!wants_block(self, barrier->block))
         return;
-    seat *state = seat_of(self, barrier->block);
+    block_state *state = state_of(self, barrier->block);
     state->barriers++;
     state->barrier = barrier->arrivals[0].by.site->position;
     const trace_filter *filter = &self->file.filter;
@@ -242,77 +237,54 @@ static void on_barrier(observer *base, const barrier_event *barrier)
         show_barrier(self, barrier->block);
 }
 
-static void on_block(observer *base, const block_view *block, region *shared, size_t count)
+void trace_block(tracer *self, const block_view *block, const region *shared, size_t count)
 {
-    *seat_of((tracer *)base, block) = (seat){.shared = shared, .shared_count = count};
+    *state_of(self, block) = (block_state){.shared = shared, .shared_count = count};
 }
 
-static void on_block_end(observer *base, const block_view *block, region *shared, size_t count)
+void trace_block_end(tracer *self, const block_view *block)
 {
-    (void)shared, (void)count;
-    tracer *self = (tracer *)base;
     if (wants_block(self, block) && self->file.filter.barriers && !self->file.filter.line)
         show_contents(self, block, true);
 }
 
-static void on_launch(observer *base, const launch *config)
+void trace_launch(tracer *self, const launch *config)
 {
-    tracer *self = (tracer *)base;
     table_clear(&self->types);
     self->quoted = (ptx_position){0};
     trace_begin_launch(&self->file, config);
 }
 
-static void on_launch_end(observer *base, const launch_result *result)
+void trace_launch_end(tracer *self)
 {
-    (void)result;
-    trace_end_launch(&((tracer *)base)->file);
+    trace_end_launch(&self->file);
 }
 
-static void destroy(observer *base)
+void trace_destroy(tracer *self)
 {
-    tracer *self = (tracer *)base;
     if (self->file.out)
         fclose(self->file.out);
-    table_clear(&self->seats);
+    table_clear(&self->blocks);
     table_clear(&self->types);
     json_decref(self->options);
     free(self);
 }
 
-observer *trace_recorder_create(void)
+tracer *trace_create(const char *path, const char *filter, char **error)
 {
-    const char *path = getenv(TRACE_VARIABLE);
-    const char *request = getenv(TRACE_FILTER_VARIABLE);
-    if (!path)
-        return NULL;
     tracer *self = allocate(1, sizeof *self);
-    self->base = (observer){
-        .on_launch = on_launch,
-        .on_launch_end = on_launch_end,
-        .on_block = on_block,
-        .on_block_end = on_block_end,
-        .on_access = on_access,
-        .on_updated = on_updated,
-        .on_fault = on_fault,
-        .on_barrier = on_barrier,
-        .destroy = destroy,
-    };
-    self->seats.record_size = sizeof(seat);
+    self->blocks.record_size = sizeof(block_state);
     self->types.record_size = sizeof(ptx_type);
-    self->options = json_loads(request ? request : "{}", 0, NULL);
+    self->options = json_loads(filter ? filter : "{}", 0, NULL);
     self->file.remark_start = -1;
-    char *complaint = trace_filter_parse(self->options, &self->file.filter);
-    if (!complaint)
-        self->file.out = fopen(path, "we");
-    if (!self->file.out) {
-        fprintf(stderr, "pitfalls: cannot trace to %s: %s\n", path,
-                complaint ? complaint : strerror(errno));
-        free(complaint);
-        destroy(&self->base);
+    *error = trace_filter_parse(self->options, &self->file.filter);
+    if (!*error && !(self->file.out = fopen(path, "we")))
+        *error = text_format("cannot trace to %s: %m", path);
+    if (*error) {
+        trace_destroy(self);
         return NULL;
     }
     // A kernel that never ends is killed, and what it did first is just what is wanted then.
     setlinebuf(self->file.out);
-    return &self->base;
+    return self;
 }
