@@ -1,6 +1,7 @@
 #include "protocol/finding.h"
 
 #include "base/text.h"
+#include "protocol/wording.h"
 
 #include <stdlib.h>
 
@@ -9,14 +10,12 @@ static char *copy_of(const char *text)
     return text ? text_format("%s", text) : NULL;
 }
 
-finding *finding_new(finding_severity severity, const char *kind, const char *topic,
-                     const char *format, ...)
+finding *finding_create(finding_kind kind, finding_topic topic, const char *format, ...)
 {
     finding *self = allocate(1, sizeof *self);
-    self->severity = severity;
-    self->kind = copy_of(kind);
-    self->topic = copy_of(topic);
-    self->count = 1;
+    *self = (finding){.type = {kind, topic}, .severity = kind_table[kind].severity, .count = 1};
+    self->kind = copy_of(kind_table[kind].name);   // OLD
+    self->topic = copy_of(topic_name(self->type)); // OLD
     va_list arguments;
     va_start(arguments, format);
     self->message = text_vformat(format, arguments);
@@ -24,18 +23,44 @@ finding *finding_new(finding_severity severity, const char *kind, const char *to
     return self;
 }
 
-void finding_at(finding *self, const char *file, unsigned line, const char *format, ...)
+// OLD
+finding *finding_new(finding_severity severity, const char *kind, const char *topic,
+                     const char *format, ...)
+{
+    finding_type type = {0};
+    finding_type_parse(phrase_of("%s/%s", kind, topic ? topic : "").text, &type);
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = text_vformat(format, arguments);
+    va_end(arguments);
+    finding *self = finding_create(type.kind, type.topic, "%s", message);
+    self->severity = severity;
+    free(message);
+    return self;
+}
+
+void finding_copy_location(finding *self, const finding_location *at)
 {
     if (self->location_count == FINDING_MAX_LOCATIONS)
         return;
+    finding_location *copy = &self->locations[self->location_count++];
+    *copy = *at;
+    copy->file = copy_of(at->file);
+    copy->array = copy_of(at->array);
+    copy->detail = copy_of(at->detail);
+}
+
+void finding_locate(finding *self, finding_location at, const char *remark, ...)
+{
     va_list arguments;
-    va_start(arguments, format);
-    self->locations[self->location_count++] = (finding_location){
-        .file = copy_of(file),
-        .line = line,
-        .detail = format ? text_vformat(format, arguments) : NULL,
-    };
+    va_start(arguments, remark);
+    char *said = remark ? text_vformat(remark, arguments) : NULL;
     va_end(arguments);
+    char *detail = word_location(&at, said);
+    at.detail = detail;
+    finding_copy_location(self, &at);
+    free(detail);
+    free(said);
 }
 
 void finding_explain(finding *self, const char *format, ...)
@@ -62,8 +87,9 @@ void finding_free(finding *self)
     if (!self)
         return;
     for (size_t i = 0; i < self->location_count; i++) {
-        free(self->locations[i].file);
-        free(self->locations[i].detail);
+        free((char *)self->locations[i].file);
+        free((char *)self->locations[i].array);
+        free((char *)self->locations[i].detail);
     }
     free(self->kind);
     free(self->topic);

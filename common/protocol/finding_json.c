@@ -83,39 +83,7 @@ finding *finding_from_json(const json_t *object)
     for (size_t i = 0; i < json_array_size(locations) && i < FINDING_MAX_LOCATIONS; i++) {
         const json_t *at = json_array_get(locations, i);
         self->locations[self->location_count++] = (finding_location){
-            copy_at(at, "file"), (unsigned)number_at(at, "line"), copy_at(at, "detail")};
+            copy_at(at, "file"), (unsigned)number_at(at, "line"), .detail = copy_at(at, "detail")};
     }
     return self;
-}
-
-/** Adds `item`, or puts it in the place of its earlier version at or after `first`. */
-static void add_or_replace(finding_list *list, size_t first, finding *item)
-{
-    for (size_t i = first; i < list->count; i++) {
-        if (list->items[i]->id == item->id) {
-            finding_free(list->items[i]);
-            list->items[i] = item;
-            return;
-        }
-    }
-    finding_list_add(list, item);
-}
-
-void finding_list_read(finding_list *list, const char *path)
-{
-    FILE *in = fopen(path, "re");
-    if (!in)
-        return;
-    size_t first = list->count; // Ids are unique only within one file.
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, in) >= 0) {
-        json_t *object = json_loads(line, 0, NULL);
-        finding *item = finding_from_json(object);
-        if (item)
-            add_or_replace(list, first, item);
-        json_decref(object);
-    }
-    free(line);
-    fclose(in);
 }

@@ -1,4 +1,4 @@
-#include "protocol/finding.h"
+#include "render/finding_print.h"
 
 #include "base/prose.h"
 #include "base/source.h"

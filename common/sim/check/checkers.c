@@ -4,10 +4,16 @@
 
 #define CONSTRUCTOR(name) name##_checker,
 
+// OLD
 observer *checkers_create(const check_context *context)
 {
+    return checkers_prepend(context, recorders_create(context));
+}
+
+observer *checkers_prepend(const check_context *context, observer *rest)
+{
     static checker *(*const constructors[])(void) = {CHECKERS(CONSTRUCTOR)};
-    observer *first = recorders_create(context);
+    observer *first = rest;
     for (size_t i = COUNT_OF(constructors); i-- > 0;) {
         checker *made = constructors[i]();
         made->context = *context;

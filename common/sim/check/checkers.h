@@ -3,7 +3,7 @@
 #ifndef PITFALLS_SIM_CHECK_CHECKERS_H
 #define PITFALLS_SIM_CHECK_CHECKERS_H
 
-#include "lesson/probe_counts.h"
+#include "protocol/counts.h"
 #include "sim/check/reporter.h"
 #include "sim/event/observer.h"
 
@@ -15,7 +15,9 @@ typedef struct check_context {
 } check_context;
 
 /** Makes every checker, as a list for launch_run(). */
-observer *checkers_create(const check_context *context);
+observer *checkers_create(const check_context *context); // OLD
+/** Makes every checker, as a list of observers that goes on with `rest`, which may be NULL. */
+observer *checkers_prepend(const check_context *context, observer *rest);
 /** Destroys a list of observers. */
 void checkers_destroy(observer *first);
 

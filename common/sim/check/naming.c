@@ -6,16 +6,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-phrase phrase_of(const char *format, ...)
-{
-    phrase made;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(made.text, sizeof made.text, format, arguments);
-    va_end(arguments);
-    return made;
-}
-
 phrase name_count(uint64_t count)
 {
     return phrase_of("%s", prose_count(count).text);

@@ -3,15 +3,9 @@
 #ifndef PITFALLS_SIM_CHECK_NAMING_H
 #define PITFALLS_SIM_CHECK_NAMING_H
 
+#include "protocol/wording.h"
 #include "sim/event/observer.h"
 
-/** A short text, returned by value so that it can stand in a printf argument list. */
-typedef struct phrase {
-    char text[200]; /**< Cut short if need be. */
-} phrase;
-
-/** A phrase, as printf would write it. */
-phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /** "1,020". */
 phrase name_count(uint64_t count);
 /** "1 byte" or "1,020 bytes", given "byte". */

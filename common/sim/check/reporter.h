@@ -1,40 +1,56 @@
 /** @file
- *  Collects a run's findings, so that each is said once, with a count. */
+ *  Collects a process's findings, so that each is said once, with a count. */
 #ifndef PITFALLS_SIM_CHECK_REPORTER_H
 #define PITFALLS_SIM_CHECK_REPORTER_H
 
 #include "protocol/finding.h"
 #include "sim/ptx/module.h"
 
-/** The findings so far, and the file that they go to. */
 typedef struct reporter reporter;
 
-/** Writes to the report file at `path`; with NULL, reporter_finish() prints to standard error. */
+/** Writes to the report file at `path`, or nowhere if that is NULL. */
 reporter *reporter_create(const char *path);
 /** Frees the reporter and its findings. */
 void reporter_destroy(reporter *self);
 
 /** What makes two occurrences the same finding. The order of the two lines does not matter. */
-typedef struct finding_key {
-    const char *kind;   /**< A string that outlives the reporter: the kind, or something finer. */
-    ptx_position first; /**< One line. */
-    ptx_position other; /**< Another, or zeros. */
-    uint64_t subject;   /**< Tells apart findings on the same lines. */
-} finding_key;
+typedef struct report_key {
+    finding_kind kind;
+    ptx_position first;
+    ptx_position other;
+    uint64_t subject;    /**< Tells apart findings on the same lines: an array, say, or a code. */
+    const void *kernel;  /**< NULL for host code. */
+    finding_topic topic; /**< Set if each topic is a finding of its own. */
+} report_key;
 
-/** The finding that was added under this key, or NULL. The caller may change it. */
-finding *reporter_find(reporter *self, finding_key key);
+/** Adds `count`, which may be 0, to the finding under this key and returns it; NULL if there is
+ *  none. The next flush sees any change to its count, severity or number of locations. */
+finding *reporter_repeat(reporter *self, report_key key, uint64_t count);
 /** Adds a finding, which the reporter then owns. */
-void reporter_add(reporter *self, finding_key key, finding *item);
-/** Says that the text of the finding under this key has changed. */
-void reporter_revise(reporter *self, finding_key key);
+void reporter_insert(reporter *self, report_key key, finding *item);
+/** Says that a finding has changed in some other way, or at some other time. */
+void reporter_revise(reporter *self, const finding *item);
+/** The findings so far. The list only grows. */
+const finding_list *reporter_findings(const reporter *self);
+
+/** Writes out what has changed. On failure `errno` is set, and the next flush tries again. */
+bool reporter_flush(reporter *self);
+/** The last flush of a process, which also makes the counts exact. */
+bool reporter_finish(reporter *self);
+/** To be called in the child of a fork: what has happened so far is the parent's to report. */
+void reporter_forked(reporter *self);
+
 /** Whether two positions are on the same line of the same file. */
 bool same_line(ptx_position a, ptx_position b);
-/** The findings so far. */
-const finding_list *reporter_findings(const reporter *self);
-/** Writes out whatever is new, or has a new count or severity. */
-void reporter_flush(reporter *self);
-/** The last flush of a run. */
-void reporter_finish(reporter *self);
+
+// OLD: use report_key, reporter_repeat and reporter_insert
+typedef struct finding_key {
+    const char *kind;
+    ptx_position first;
+    ptx_position other;
+    uint64_t subject;
+} finding_key;
+finding *reporter_find(reporter *self, finding_key key);
+void reporter_add(reporter *self, finding_key key, finding *item);
 
 #endif

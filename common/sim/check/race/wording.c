@@ -191,9 +191,11 @@ static void reword(race *self, const race_pair *pair, race_form form)
     finding *item = pair->item;
     free(item->topic);
     free(item->explanation);
+    item->type.topic = TOPIC_NONE; // OLD
+    finding_type_parse(phrase_of("race/%s", forms[form].topic).text, &item->type);
     item->topic = text_format("%s", forms[form].topic);
     item->explanation = text_format("%s", forms[form].explanation);
-    reporter_revise(self->base.context.findings, pair->key);
+    reporter_revise(self->base.context.findings, item);
 }
 
 /** Two threads of one warp would suggest a narrower fix than the race needs, and so would two of

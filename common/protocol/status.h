@@ -1,0 +1,30 @@
+/** @file
+ *  How the command starts a run, by environment variables, and how the run ends. */
+#ifndef PITFALLS_PROTOCOL_STATUS_H
+#define PITFALLS_PROTOCOL_STATUS_H
+
+#include "base/status.h"
+
+#include <stdint.h>
+
+/** The file that findings are appended to. Without it they are printed to standard error. */
+#define REPORT_VARIABLE "PITFALLS_REPORT"
+/** Warp instructions after which a launch is given up. */
+#define MAX_INSTRUCTIONS_VARIABLE "PITFALLS_MAX_INSTRUCTIONS"
+/** Bytes of simulated device memory. */
+#define MAX_MEMORY_VARIABLE "PITFALLS_MAX_MEMORY"
+/** The folders whose files are the toolkit's or the system's, not the program's. */
+#define LIBRARY_FOLDERS_VARIABLE "PITFALLS_LIBRARY_FOLDERS"
+/** If not 0, launches succeed and do nothing. */
+#define SKIP_KERNELS_VARIABLE "PITFALLS_SKIP_KERNELS"
+/** The seconds that one test may take. */
+#define TEST_SECONDS_VARIABLE "PITFALLS_TEST_SECONDS"
+/** The bytes that one test may print. */
+#define TEST_OUTPUT_VARIABLE "PITFALLS_TEST_OUTPUT"
+/** What a test writes down to show that it reached its end. */
+#define TEST_TOKEN_VARIABLE "PITFALLS_TEST_TOKEN"
+
+#define DEFAULT_MAX_INSTRUCTIONS (UINT64_C(1) << 30)
+#define DEFAULT_MAX_MEMORY (UINT64_C(16) << 30)
+
+#endif
