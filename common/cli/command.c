@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define POINT_TO_COMMAND(name) &command_##name,
-const command *const commands[] = {COMMANDS(POINT_TO_COMMAND) NULL};
-
 static const option_spec help_option = {"help", 'h', NULL, "show this help"};
 
 enum {
@@ -24,9 +21,9 @@ typedef struct grammar {
     char *letters;
 } grammar;
 
-const command *command_find(const char *name, failure *why)
+const command *command_find(const invocation *call, const char *name, failure *why)
 {
-    for (const command *const *each = commands; *each; each++)
+    for (const command *const *each = call->commands; *each; each++)
         if (strcmp((*each)->name, name) == 0)
             return *each;
     fail(why, STATUS_USAGE, "there is no %s '%s'. `pitfalls --help` lists the commands.",

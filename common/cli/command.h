@@ -1,6 +1,6 @@
 /** @file
  *  What a command is. To add one, define a `const command` in a file of its own, and name it in
- *  COMMANDS. Its help, its entry in the man page and its completion all come from that. */
+ *  main.c. Its help, its entry in the man page and its completion all come from that. */
 #ifndef PITFALLS_CLI_COMMAND_H
 #define PITFALLS_CLI_COMMAND_H
 
@@ -23,12 +23,13 @@ typedef struct given_option {
 
 /** A command line, taken apart, and the workbook that it applies to. */
 typedef struct invocation {
-    installation home;     /**< Data and tools. */
-    catalogue chapters;    /**< All chapters. */
-    given_option *options; /**< In the order given. */
-    size_t option_count;   /**< Entries in `options`. */
-    GStrv operands;        /**< What is neither an option nor for the program. */
-    GStrv arguments;       /**< What follows `--`, for a command that `takes_arguments`. */
+    const struct command *const *commands; /**< All that there are, then NULL. */
+    installation home;                     /**< Data and tools. */
+    catalogue chapters;                    /**< All chapters. */
+    given_option *options;                 /**< In the order given. */
+    size_t option_count;                   /**< Entries in `options`. */
+    GStrv operands;                        /**< What is neither an option nor for the program. */
+    GStrv arguments; /**< What follows `--`, for a command that `takes_arguments`. */
 } invocation;
 
 /** The most tables of options that a command has. */
@@ -52,36 +53,8 @@ typedef struct command {
     exit_status (*run)(const invocation *call, failure *why);
 } command;
 
-/** Applies `COMMAND` to each command's name, in the order of the help. */
-#define COMMANDS(COMMAND)     \
-    COMMAND(init)             \
-    COMMAND(list)             \
-    COMMAND(next)             \
-    COMMAND(run)              \
-    COMMAND(test)             \
-    COMMAND(watch)            \
-    COMMAND(hint)             \
-    COMMAND(solution)         \
-    COMMAND(reset)            \
-    COMMAND(diagnose)         \
-    COMMAND(trace)            \
-    COMMAND(search)           \
-    COMMAND(answer)           \
-    COMMAND(grade)            \
-    COMMAND(grade_one)        \
-    COMMAND(handout_metadata) \
-    COMMAND(doctor)           \
-    COMMAND(help)
-
-/** Declares one command. */
-#define DECLARE_COMMAND(name) extern const command command_##name;
-COMMANDS(DECLARE_COMMAND)
-
-/** Every command, then NULL. */
-extern const command *const commands[];
-
 /** A command by name. */
-const command *command_find(const char *name, failure *why);
+const command *command_find(const invocation *call, const char *name, failure *why);
 /** A new array of a command's options, then `--help`, then NULL. */
 const option_spec **command_options(const command *self);
 /** Takes apart a command line whose first word is the command's name. */

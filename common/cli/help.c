@@ -31,12 +31,12 @@ static const definition variables[] = {
     {"PITFALLS_DATA", "a folder with other chapters/, solutions/ and tests/chapters/"},
 };
 
-void help_print_overview(FILE *out)
+void help_print_overview(FILE *out, const invocation *call)
 {
     fputs("Usage: pitfalls COMMAND [OPTION]...\n\n", out);
     terminal_wrap(out, introduction, "");
     terminal_print(out, TONE_STRONG, "\nCommands:\n");
-    for (const command *const *each = commands; *each; each++)
+    for (const command *const *each = call->commands; *each; each++)
         if (!(*each)->hidden)
             fprintf(out, "  %-10s%s\n", (*each)->name, (*each)->summary);
     fputc('\n', out);
@@ -142,17 +142,17 @@ static void roff_command(const command *self)
     free(usage);
 }
 
-static void print_man_page(const char *version)
+static void print_man_page(const invocation *call)
 {
     printf(".TH PITFALLS 1 \"\" \"pitfalls %s\" \"User Commands\"\n"
            ".SH NAME\npitfalls \\- a CUDA workbook with a checking simulator\n",
-           version);
+           call->home.version);
     roff_line(".SH SYNOPSIS\n", "pitfalls COMMAND [OPTION]...\npitfalls [COMMAND] --help\n"
                                 "pitfalls --version");
     roff_line(".SH DESCRIPTION\n", introduction);
     roff_line(".PP\n", chapter_forms);
     puts(".SH COMMANDS");
-    for (const command *const *each = commands; *each; each++)
+    for (const command *const *each = call->commands; *each; each++)
         if (!(*each)->hidden)
             roff_command(*each);
     puts(".SH EXIT STATUS");
@@ -162,10 +162,10 @@ static void print_man_page(const char *version)
 }
 
 /** The words that may follow a command, or follow `pitfalls` if it is NULL. */
-static void print_words(const command *self, const catalogue *chapters)
+static void print_words(const command *self, const invocation *call)
 {
     if (!self || self == &command_help) {
-        for (const command *const *each = commands; *each; each++)
+        for (const command *const *each = call->commands; *each; each++)
             if (!(*each)->hidden)
                 puts((*each)->name);
     }
@@ -177,24 +177,24 @@ static void print_words(const command *self, const catalogue *chapters)
     for (const option_spec **spec = specs; *spec; spec++)
         printf("--%s\n", (*spec)->name);
     free(specs);
-    for (size_t i = 0; strstr(self->operands, "CHAPTER") && i < chapters->count; i++)
-        puts(chapters->chapters[i].id);
+    for (size_t i = 0; strstr(self->operands, "CHAPTER") && i < call->chapters.count; i++)
+        puts(call->chapters.chapters[i].id);
 }
 
 static exit_status run_help(const invocation *call, failure *why)
 {
     const command *about =
-        strings_count(call->operands) ? command_find(call->operands[0], why) : NULL;
+        strings_count(call->operands) ? command_find(call, call->operands[0], why) : NULL;
     if (why->message)
         return why->status;
     if (option_value(call, "man"))
-        print_man_page(call->home.version);
+        print_man_page(call);
     else if (option_value(call, "words"))
-        print_words(about, &call->chapters);
+        print_words(about, call);
     else if (about)
         help_print_command(stdout, about);
     else
-        help_print_overview(stdout);
+        help_print_overview(stdout, call);
     return STATUS_OK;
 }
 

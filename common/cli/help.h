@@ -5,8 +5,10 @@
 
 #include "cli/command.h"
 
+extern const command command_help;
+
 /** Prints the list of commands. */
-void help_print_overview(FILE *out);
+void help_print_overview(FILE *out, const invocation *call);
 /** Prints one command's usage, description and options. */
 void help_print_command(FILE *out, const command *self);
 

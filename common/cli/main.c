@@ -6,12 +6,38 @@
 
 #include <string.h>
 
+extern const command command_init, command_list, command_next, command_run, command_test,
+    command_watch, command_hint, command_solution, command_reset, command_diagnose, command_trace,
+    command_search, command_answer, command_grade, command_grade_one, command_handout_metadata,
+    command_doctor;
+
+/** In the order of the help. */
+static const command *const commands[] = {&command_init,
+                                          &command_list,
+                                          &command_next,
+                                          &command_run,
+                                          &command_test,
+                                          &command_watch,
+                                          &command_hint,
+                                          &command_solution,
+                                          &command_reset,
+                                          &command_diagnose,
+                                          &command_trace,
+                                          &command_search,
+                                          &command_answer,
+                                          &command_grade,
+                                          &command_grade_one,
+                                          &command_handout_metadata,
+                                          &command_doctor,
+                                          &command_help,
+                                          NULL};
+
 static exit_status dispatch(int count, char **words, invocation *call, failure *why)
 {
     if (!installation_find(&call->home, why))
         return why->status;
     if (count == 0) {
-        help_print_overview(stderr);
+        help_print_overview(stderr, call);
         return STATUS_USAGE;
     }
     if (strcmp(words[0], "--version") == 0) {
@@ -19,7 +45,7 @@ static exit_status dispatch(int count, char **words, invocation *call, failure *
         return STATUS_OK;
     }
     bool wants_overview = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0;
-    const command *chosen = wants_overview ? &command_help : command_find(words[0], why);
+    const command *chosen = wants_overview ? &command_help : command_find(call, words[0], why);
     if (!chosen || !command_parse(chosen, count, words, call, why))
         return why->status;
     if (option_value(call, "help")) {
@@ -34,7 +60,7 @@ static exit_status dispatch(int count, char **words, invocation *call, failure *
 int main(int count, char **words)
 {
     process_catch_interrupts();
-    invocation call = {0};
+    invocation call = {.commands = commands};
     failure why = {0};
     exit_status status = dispatch(count - 1, words + 1, &call, &why);
     if (fflush(stdout) != 0 || ferror(stdout))

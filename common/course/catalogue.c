@@ -3,77 +3,79 @@
 #include "base/text.h"
 #include "os/files.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static const char digits[] = "0123456789";
 
-static void chapter_clear(chapter *self)
+static void check_links(const catalogue *self, chapter *lesson)
 {
-    char *owned[] = {self->id,   self->folder,       self->source,  self->header,
-                     self->main, self->tests_folder, self->solution};
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        free(owned[i]);
-    strings_clear(&self->hints);
-    json_decref(self->metadata);
-}
-
-static bool read_metadata(chapter *self, const char *path, failure *why)
-{
-    json_error_t error;
-    self->metadata = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
-    if (!self->metadata)
-        return fail(why, STATUS_USAGE, "%s:%d: %s", path, error.line, error.text);
-    if (json_unpack_ex(self->metadata, &error, 0, "{ss ss ss ss}", "title", &self->title, "part",
-                       &self->part, "summary", &self->summary, "exercise", &self->exercise) != 0)
-        return fail(why, STATUS_USAGE, "%s: %s", path, error.text);
-    strings_from_json(&self->hints, json_object_get(self->metadata, "hints"));
-    return true;
-}
-
-static void locate_files(chapter *self, const char *data)
-{
-    self->source = text_format("%s/%s.cu", self->folder, self->exercise);
-    self->header = text_format("%s/%s.h", self->folder, self->exercise);
-    self->main = path_join(self->folder, "main.c");
-    self->tests_folder = text_format("%s/tests/chapters/%s", data, self->id);
-    char *solution = text_format("%s/solutions/%s/%s.cu", data, self->id, self->exercise);
-    self->solution = file_exists(solution) ? g_strdup(solution) : NULL;
-    free(solution);
-}
-
-/** A folder without a chapter.json is no chapter, and no error. */
-static bool add_chapter(catalogue *self, const char *data, const char *id, failure *why)
-{
-    chapter lesson = {.id = g_strdup(id), .number = (unsigned)strtoul(id, NULL, 10)};
-    lesson.folder = text_format("%s/chapters/%s", data, id);
-    char *path = path_join(lesson.folder, "chapter.json");
-    bool present = file_exists(path);
-    bool read = present && read_metadata(&lesson, path, why);
-    free(path);
-    if (!read) {
-        chapter_clear(&lesson);
-        return !present;
+    for (char **id = lesson->builds_on; *id; id++) {
+        const chapter *base = catalogue_find(self, *id, NULL);
+        if (!base || base >= lesson || !g_str_equal(base->id, *id))
+            schema_fault(&lesson->notes, "builds_on: %s is no earlier chapter's folder", *id);
     }
-    locate_files(&lesson, data);
-    APPEND(self->chapters, self->count, lesson);
+    for (char **subject = lesson->teaches; *subject; subject++) {
+        const chapter *first = catalogue_teacher_of(self, *subject);
+        if (first != lesson)
+            schema_fault(&lesson->notes, "teaches: %s has %s already", first->id, *subject);
+    }
+}
+
+/** A course need not describe its parts. If it does, a chapter's part must be one of those. */
+static bool form_parts(catalogue *self, const char *folder, failure *why)
+{
+    g_autofree char *path = g_build_filename(folder, "parts.json", NULL);
+    if (file_exists(path) && !(self->descriptions = json_load_file(path, 0, NULL)))
+        return fail(why, STATUS_USAGE, "cannot read %s", path);
+    bool sound = !json_is_array(self->descriptions);
+    g_autoptr(GPtrArray) described = g_ptr_array_new();
+    const char *name;
+    json_t *description;
+    json_object_foreach (self->descriptions, name, description) {
+        g_ptr_array_add(described, (char *)name);
+        sound &= json_is_string(description);
+    }
+    if (!sound)
+        return fail(why, STATUS_USAGE, "%s must be like {\"A part\": \"What it is about.\"}", path);
+
+    for (chapter *lesson = self->chapters; lesson < self->chapters + self->count; lesson++) {
+        g_autofree char *complaint = g_strdup_printf("parts.json has no part '%s'", lesson->part);
+        schema_expect_among(&lesson->notes, complaint, lesson->part, described);
+        if (lesson == self->chapters || !g_str_equal(lesson->part, lesson[-1].part))
+            APPEND(self->parts, self->part_count,
+                   (part){lesson->part, json_text(self->descriptions, lesson->part), lesson, 0});
+        self->parts[self->part_count - 1].count++;
+    }
     return true;
 }
 
 bool catalogue_load(catalogue *self, const char *data, failure *why)
 {
     *self = (catalogue){0};
-    char *folder = path_join(data, "chapters");
-    GStrv names = NULL;
+    g_autofree char *folder = g_build_filename(data, "chapters", NULL);
+    g_auto(GStrv) names = NULL;
     folder_list(&names, folder, "");
-    bool loaded = true;
-    for (size_t i = 0; i < strings_count(names) && loaded; i++)
-        loaded = add_chapter(self, data, names[i], why);
-    if (loaded && self->count == 0)
-        loaded = fail(why, STATUS_UNJUDGED, "there are no chapters in %s", folder);
-    strings_clear(&names);
-    free(folder);
-    return loaded;
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, "chapter.json", NULL);
+        if (!file_exists(path))
+            continue;
+        APPEND(self->chapters, self->count, (chapter){0});
+        if (!chapter_read(&self->chapters[self->count - 1], data, *name, why))
+            return false;
+    }
+    if (self->count == 0)
+        return fail(why, STATUS_UNJUDGED, "there are no chapters in %s", folder);
+    for (size_t i = 0; i < self->count; i++)
+        check_links(self, &self->chapters[i]);
+    return form_parts(self, folder, why);
+}
+
+void catalogue_clear(catalogue *self)
+{
+    for (size_t i = 0; i < self->count; i++)
+        chapter_clear(&self->chapters[i]);
+    free(self->chapters);
+    free(self->parts);
+    json_decref(self->descriptions);
+    *self = (catalogue){0};
 }
 
 static bool is_called(const chapter *self, const char *name, size_t length)
@@ -99,21 +101,16 @@ const chapter *catalogue_find(const catalogue *self, const char *name, failure *
 
 const chapter *catalogue_teacher_of(const catalogue *self, const char *subject)
 {
-    const chapter *teacher = NULL;
-    for (size_t i = 0; i < self->count && !teacher; i++) {
-        GStrv subjects = NULL;
-        strings_from_json(&subjects, json_object_get(self->chapters[i].metadata, "teaches"));
-        teacher = strings_contain(&subjects, subject) ? &self->chapters[i] : NULL;
-        strings_clear(&subjects);
-    }
-    return teacher;
+    for (size_t i = 0; i < self->count; i++)
+        if (g_strv_contains((const char *const *)self->chapters[i].teaches, subject))
+            return &self->chapters[i];
+    return NULL;
 }
 
 const chapter *catalogue_teacher(const catalogue *self, const finding *item)
 {
-    char *exact = text_format("%s/%s", item->kind, item->topic ? item->topic : "");
+    g_autofree char *exact = g_strjoin("/", item->kind, item->topic, NULL);
     const chapter *teacher = catalogue_teacher_of(self, exact);
-    free(exact);
     return teacher ? teacher : catalogue_teacher_of(self, item->kind);
 }
 
@@ -125,12 +122,4 @@ void catalogue_link(const catalogue *self, finding_list *findings)
         free(item->chapter);
         item->chapter = teacher ? g_strdup(teacher->id) : NULL;
     }
-}
-
-void catalogue_clear(catalogue *self)
-{
-    for (size_t i = 0; i < self->count; i++)
-        chapter_clear(&self->chapters[i]);
-    free(self->chapters);
-    *self = (catalogue){0};
 }

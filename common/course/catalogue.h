@@ -1,38 +1,32 @@
 /** @file
- *  The chapters, as their `chapter.json` files describe them. */
+ *  A course: its chapters in order, and the parts that they form. */
 #ifndef PITFALLS_COURSE_CATALOGUE_H
 #define PITFALLS_COURSE_CATALOGUE_H
 
-#include "os/failure.h"
+#include "course/chapter.h"
 #include "os/strv.h"
 #include "protocol/finding.h"
 
-/** One chapter. The paths are absolute. */
-typedef struct chapter {
-    char *id;             /**< "04-uneven-reduction". */
-    unsigned number;      /**< 4. */
-    json_t *metadata;     /**< All of `chapter.json`; docs/writing-a-chapter.md has the keys. */
-    const char *title;    /**< From the metadata. */
-    const char *part;     /**< From the metadata. */
-    const char *summary;  /**< From the metadata. */
-    const char *exercise; /**< NAME, from the metadata. */
-    GStrv hints;          /**< Three; two in a handout. */
-    char *folder;         /**< chapters/NN-slug. */
-    char *source;         /**< The buggy NAME.cu. */
-    char *header;         /**< NAME.h. */
-    char *main;           /**< main.c. */
-    char *tests_folder;   /**< tests/chapters/NN-slug. */
-    char *solution;       /**< solutions/NN-slug/NAME.cu; NULL in a handout. */
-} chapter;
+/** A run of chapters that have the same `part`. */
+typedef struct part {
+    const char *name;
+    const char *description; /**< From the course's chapters/parts.json, or NULL. */
+    const chapter *first;
+    size_t count;
+} part;
 
-/** All chapters, in order. */
 typedef struct catalogue {
-    chapter *chapters; /**< Owned. */
-    size_t count;      /**< Entries in `chapters`. */
+    chapter *chapters;
+    size_t count;
+    part *parts;
+    size_t part_count;
+    json_t *descriptions;
 } catalogue;
 
-/** Reads every chapter under `data`/chapters. There must be at least one. */
+/** Reads every chapter under `data`/chapters. There must be at least one. Clear it even if this
+ *  fails. */
 bool catalogue_load(catalogue *self, const char *data, failure *why);
+void catalogue_clear(catalogue *self);
 /** Finds a chapter by "4", "04", "04-uneven-reduction" or "uneven-reduction". `why` may be NULL. */
 const chapter *catalogue_find(const catalogue *self, const char *name, failure *why);
 /** The first chapter whose `teaches` has "kind" or "kind/topic"; NULL if none does. */
@@ -41,7 +35,5 @@ const chapter *catalogue_teacher_of(const catalogue *self, const char *subject);
 const chapter *catalogue_teacher(const catalogue *self, const finding *item);
 /** Fills in the `chapter` of each finding. */
 void catalogue_link(const catalogue *self, finding_list *findings);
-/** Frees the chapters. */
-void catalogue_clear(catalogue *self);
 
 #endif

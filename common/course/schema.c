@@ -1,0 +1,150 @@
+#include "course/schema.h"
+
+#include <stdbool.h>
+
+schema_notes schema_notes_new(const char *file)
+{
+    return (schema_notes){g_ptr_array_new_with_free_func(g_free),
+                          g_ptr_array_new_with_free_func(g_free), g_strdup(file)};
+}
+
+void schema_notes_clear(schema_notes *notes)
+{
+    g_clear_pointer(&notes->faults, g_ptr_array_unref);
+    g_clear_pointer(&notes->omissions, g_ptr_array_unref);
+    g_clear_pointer(&notes->file, g_free);
+}
+
+void schema_fault(schema_notes *notes, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *fault = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(notes->faults, g_strdup_printf("%s: %s", notes->file, fault));
+}
+
+/** Levenshtein's distance, whatever the case, from one row of the table at a time. */
+static size_t edit_distance(const char *from, const char *to)
+{
+    size_t length = strlen(to);
+    g_autofree size_t *row = g_new(size_t, length + 1);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (; *from; from++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= length; j++) {
+            size_t replaced = diagonal + (g_ascii_tolower(*from) != g_ascii_tolower(to[j - 1]));
+            diagonal = row[j];
+            row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static const char *nearest(const char *name, const GPtrArray *known)
+{
+    const char *best = NULL;
+    for (guint i = 0; i < known->len; i++)
+        if (!best || edit_distance(name, known->pdata[i]) < edit_distance(name, best))
+            best = known->pdata[i];
+    return best;
+}
+
+static bool is_among(const char *name, GPtrArray *known)
+{
+    return g_ptr_array_find_with_equal_func(known, name, g_str_equal, NULL);
+}
+
+void schema_expect_among(schema_notes *notes, const char *complaint, const char *name,
+                         GPtrArray *known)
+{
+    if (name && known->len && !is_among(name, known))
+        schema_fault(notes, "%s; the nearest is '%s'", complaint, nearest(name, known));
+}
+
+/** Takes `prefix`. */
+static schema start(json_t *object, char *prefix, schema_notes *notes)
+{
+    return (schema){object, prefix, g_ptr_array_new(), notes};
+}
+
+schema schema_open(json_t *object, schema_notes *notes)
+{
+    return start(object, g_strdup(""), notes);
+}
+
+void schema_finish(schema *self)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (self->object, key, value)
+        if (!is_among(key, self->known))
+            schema_fault(self->notes, "unknown key '%s%s'; the nearest known key is '%s%s'",
+                         self->prefix, key, self->prefix, nearest(key, self->known));
+    g_ptr_array_unref(self->known);
+    g_free(self->prefix);
+}
+
+static json_t *of_type(const schema *self, const char *name, json_t *value, json_type type)
+{
+    static const char *const types[] = {[JSON_OBJECT] = "an object",
+                                        [JSON_ARRAY] = "a list",
+                                        [JSON_STRING] = "a string",
+                                        [JSON_INTEGER] = "a whole number",
+                                        [JSON_REAL] = "a number with a point or an exponent",
+                                        [JSON_TRUE] = "true",
+                                        [JSON_FALSE] = "false",
+                                        [JSON_NULL] = "null"};
+    if (!value || json_typeof(value) == type)
+        return value;
+    schema_fault(self->notes, "'%s%s' must be %s, not %s", self->prefix, name, types[type],
+                 types[json_typeof(value)]);
+    return NULL;
+}
+
+json_t *schema_value(schema *self, const char *key, json_type type, key_need need)
+{
+    json_t *value = json_object_get(self->object, key);
+    g_ptr_array_add(self->known, (char *)key);
+    if (self->object && !value && need == KEY_EXPECTED)
+        g_ptr_array_add(self->notes->omissions, g_strconcat(self->prefix, key, NULL));
+    return of_type(self, key, value, type);
+}
+
+const char *schema_text(schema *self, const char *key, key_need need)
+{
+    return json_string_value(schema_value(self, key, JSON_STRING, need));
+}
+
+static json_t *item_of(const schema *self, const char *key, size_t index, json_type type)
+{
+    g_autofree char *name = g_strdup_printf("%s[%zu]", key, index);
+    return of_type(self, name, json_array_get(json_object_get(self->object, key), index), type);
+}
+
+GStrv schema_texts(schema *self, const char *key, key_need need)
+{
+    size_t size = json_array_size(schema_value(self, key, JSON_ARRAY, need));
+    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
+    for (size_t i = 0; i < size; i++) {
+        const char *text = json_string_value(item_of(self, key, i, JSON_STRING));
+        if (text && !*text)
+            schema_fault(self->notes, "'%s%s[%zu]' is empty", self->prefix, key, i);
+        if (text)
+            g_strv_builder_add(texts, text);
+    }
+    return g_strv_builder_end(texts);
+}
+
+schema schema_object(schema *self, const char *key, key_need need)
+{
+    return start(schema_value(self, key, JSON_OBJECT, need),
+                 g_strconcat(self->prefix, key, ".", NULL), self->notes);
+}
+
+schema schema_item(const schema *self, const char *key, size_t index)
+{
+    return start(item_of(self, key, index, JSON_OBJECT),
+                 g_strdup_printf("%s%s[%zu].", self->prefix, key, index), self->notes);
+}

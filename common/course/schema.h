@@ -1,0 +1,54 @@
+/** @file
+ *  Reads a JSON object that a person wrote, key by key, and notes what is wrong with it.
+ *
+ *  The code that reads is the schema: a key is known because it was asked for, so
+ *  schema_finish() can name the rest. A value of the wrong type is noted and read as absent. */
+#ifndef PITFALLS_COURSE_SCHEMA_H
+#define PITFALLS_COURSE_SCHEMA_H
+
+#include <glib.h>
+#include <jansson.h>
+
+typedef enum key_need { KEY_OPTIONAL, KEY_EXPECTED } key_need;
+
+/** What is wrong with one file. */
+typedef struct schema_notes {
+    GPtrArray *faults;    /**< Sentences, each starting with the file's path. */
+    GPtrArray *omissions; /**< The expected keys that are absent, such as "bug.tests". */
+    char *file;
+} schema_notes;
+
+/** One object that is being read. */
+typedef struct schema {
+    json_t *object; /**< NULL if it is absent, and then so is everything in it. */
+    char *prefix;   /**< "bug.finding.", or "" at the top. */
+    GPtrArray *known;
+    schema_notes *notes;
+} schema;
+
+schema_notes schema_notes_new(const char *file);
+void schema_notes_clear(schema_notes *notes);
+/** Notes a printf-style fault. */
+void schema_fault(schema_notes *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/** Unless `name` is NULL or among the `known`, notes the complaint with the nearest of them. */
+void schema_expect_among(schema_notes *notes, const char *complaint, const char *name,
+                         GPtrArray *known);
+
+/** Starts on the top of a file. */
+schema schema_open(json_t *object, schema_notes *notes);
+/** Notes the keys that nobody asked for, and frees the reader. */
+void schema_finish(schema *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(schema, schema_finish)
+
+/** The value of a key if it has that type, or else NULL. */
+json_t *schema_value(schema *self, const char *key, json_type type, key_need need);
+/** A string, which lives as long as the JSON does, or NULL. */
+const char *schema_text(schema *self, const char *key, key_need need);
+/** A new vector, never NULL, of a list's strings. */
+GStrv schema_texts(schema *self, const char *key, key_need need);
+/** Starts on an object within this one. */
+schema schema_object(schema *self, const char *key, key_need need);
+/** Starts on an object in the list under `key`. */
+schema schema_item(const schema *self, const char *key, size_t index);
+
+#endif
