@@ -6,6 +6,7 @@
 #include "grade/gradebook.h"
 #include "grade/grading.h"
 #include "grade/mark.h"
+#include "grade/submission.h"
 #include "os/files.h"
 #include "os/parallel.h"
 
@@ -73,7 +74,7 @@ static bool check_outputs(const invocation *call, failure *why)
         if (!path)
             continue;
         char *folder = path_folder(path);
-        if (folder_exists(path) || g_str_has_suffix(path, ".zip"))
+        if (folder_exists(path) || submission_archive_suffix(path))
             fail(why, STATUS_USAGE, "--%s needs a file to write, but %s looks like a submission",
                  gradebook_formats[i].name, path);
         else if (access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
@@ -226,9 +227,10 @@ static exit_status run(const invocation *call, failure *why)
 const command command_grade = {
     .name = "grade",
     .operands = "SUBMISSION_DIR...",
-    .summary = "grade students' workspaces or zips",
+    .summary = "grade students' workspaces or archives",
     .description =
-        "Takes the exercise files from each submission, which is a folder or a zip, and tests "
+        "Takes the exercise files from each submission, which is a folder or an archive (zip, tar "
+        "or 7z), and tests "
         "them with this workbook's own tests, in a sandbox. A chapter is one whole point. "
         "Identical files are tested once, and an interrupted run resumes.\n"
         "The status is 0 when all was graded, whatever the scores; 1 when a submission was "

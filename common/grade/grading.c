@@ -45,7 +45,7 @@ static json_t *gather_file(grading *self, const chapter *lesson, const submitted
     if (file->fault)
         return mark_new(MARK_UNREADABLE, "%s", file->fault);
 
-    char *entry = ledger_enter(folder, file->text, file->size, why);
+    char *entry = ledger_enter(folder, file->text->str, file->text->len, why);
     if (!entry)
         return NULL;
     notice_entry(self, lesson, entry);
@@ -74,12 +74,14 @@ static bool gather_submission(grading *self, size_t index, const GStrv *folders,
     const char *path = (*request->paths)[index];
     hide_neighbours(self, path);
 
-    submission found;
     failure fault = {0};
     json_t *cells = json_object();
     json_t *row = json_pack("{s:o, s:o, s:i, s:i}", "submission", mark_text(self->names[index]),
                             "path", mark_text(path), "score", 0, "max_score", 0);
-    if (!submission_read(&found, path, request->chapters, &fault))
+    g_autoptr(GArray) files = submission_read(path, request->chapters, &fault);
+    if (fault.status == STATUS_UNJUDGED)
+        fail(why, fault.status, "%s", fault.message);
+    if (!files)
         json_object_set_new(row, "problem", mark_text(fault.message));
     for (size_t i = 0; i < strings_count(*folders) && !why->message; i++) {
         const chapter *lesson = &request->chapters->chapters[i];
@@ -87,14 +89,14 @@ static bool gather_submission(grading *self, size_t index, const GStrv *folders,
             json_object_set_new(
                 cells, lesson->id,
                 fault.message ? mark_new(MARK_UNREADABLE, "%s", fault.message)
-                              : gather_file(self, lesson, &found.files[i], (*folders)[i], why));
+                              : gather_file(self, lesson, &g_array_index(files, submitted_file, i),
+                                            (*folders)[i], why));
     }
     json_object_set_new(row, "chapters", cells);
     if (json_dumpf(row, self->rows, JSON_COMPACT) != 0 || fflush(self->rows) != 0)
         fail(why, STATUS_UNJUDGED, "cannot write a temporary file: %s", strerror(errno));
     json_decref(row);
     failure_clear(&fault);
-    submission_clear(&found);
     return !why->message;
 }
 
@@ -131,7 +133,7 @@ bool grading_gather(grading *self, const grading_request *request, failure *why)
         STRINGS_ADD(&folders, folder);
         free(folder);
     }
-    submission_names(&self->names, request->paths);
+    self->names = submission_names(*request->paths);
     bool good = true;
     for (size_t i = 0; good && i < strings_count(*request->paths); i++)
         good = !process_interrupted() && gather_submission(self, i, &folders, why);

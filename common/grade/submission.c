@@ -3,36 +3,52 @@
 #include "base/text.h"
 #include "os/files.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
+#include <locale.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zip.h>
+
+enum { MAX_FILE_KIB = 256, MAX_ENTRIES = 50000, MAX_DEPTH = 16, MAX_UNPACKED_GIB = 2 };
 
 /** A better claim wins, and two different files with the best claim are ambiguous. */
 enum { CLAIM_NONE, CLAIM_SHIPPED, CLAIM_LOOSE, CLAIM_IN_PLACE };
 
 typedef struct search {
-    submission *found;
+    GArray *files;
     const catalogue *chapters;
+    bool opens_any_archive; /**< Within a folder; or else only zips. */
     size_t entries;
     failure *why;
 } search;
 
-/** A file in a folder, or in an archive if there is one. */
+/** A file on disk, or the current one of an archive. */
 typedef struct entry {
     const char *path; /**< Within the submission. */
+    bool is_plain;
     const char *on_disk;
-    zip_t *archive;
-    zip_uint64_t index;
+    struct archive *archive;
+    GString *text; /**< Kept once it is read, since two chapters may claim it. */
+    char *fault;
 } entry;
+
+const char *submission_archive_suffix(const char *name)
+{
+    static const char *const suffixes[] = {".zip", ".7z",     ".tar",     ".tar.gz", ".tgz",
+                                           ".txz", ".tar.xz", ".tar.bz2", ".tar.zst"};
+    size_t length = strlen(name);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (length > strlen(suffixes[i]) &&
+            g_ascii_strcasecmp(name + length - strlen(suffixes[i]), suffixes[i]) == 0)
+            return suffixes[i];
+    return NULL;
+}
 
 static bool is_zip(const char *name)
 {
-    const char *dot = strrchr(name, '.');
-    return dot && strcasecmp(dot, ".zip") == 0;
+    return g_strcmp0(submission_archive_suffix(name), ".zip") == 0;
 }
 
 static bool is_litter(const char *name)
@@ -41,147 +57,181 @@ static bool is_litter(const char *name)
     return hidden || strcmp(name, "__MACOSX") == 0;
 }
 
-static int claim_of(const GStrv *parts, const chapter *lesson, const catalogue *chapters)
+/** `last` has the file's name, and those of the two folders above it. */
+static int claim_of(const char *const last[3], const chapter *lesson, const catalogue *chapters)
 {
-    if (strcasecmp((*parts)[strings_count(*parts) - 1], path_name(lesson->source)) != 0)
+    if (g_ascii_strcasecmp(last[0], path_name(lesson->source)) != 0)
         return CLAIM_NONE;
-    for (size_t i = 0; i < strings_count(*parts); i++)
-        if (is_litter((*parts)[i]))
-            return CLAIM_NONE;
-
-    const char *parent = strings_count(*parts) > 1 ? (*parts)[strings_count(*parts) - 2] : "";
-    const char *above = strings_count(*parts) > 2 ? (*parts)[strings_count(*parts) - 3] : "";
-    if (strcmp(parent, lesson->id) == 0) {
+    if (strcmp(last[1], lesson->id) == 0) {
         // Some students hand in their whole checkout, with work/ inside it.
-        bool shipped = strcmp(above, "chapters") == 0 || strcmp(above, "solutions") == 0;
+        bool shipped = strcmp(last[2], "chapters") == 0 || strcmp(last[2], "solutions") == 0;
         return shipped ? CLAIM_SHIPPED : CLAIM_IN_PLACE;
     }
-    const chapter *other = catalogue_find(chapters, parent, NULL);
+    const chapter *other = catalogue_find(chapters, last[1], NULL);
     bool is_theirs = other && other != lesson && strcmp(other->exercise, lesson->exercise) == 0;
     return is_theirs ? CLAIM_NONE : CLAIM_LOOSE;
 }
 
-/** Reads one byte more than is allowed, since an archive's own sizes cannot be trusted. */
-static const char *read_from_archive(const entry *item, submitted_file *file)
+static const char *archive_fault(struct archive *archive)
 {
-    zip_file_t *stream = zip_fopen_index(item->archive, item->index, 0);
-    if (!stream)
-        return zip_strerror(item->archive);
-    zip_int64_t got = 1;
-    while (got > 0 && file->size <= SUBMISSION_MAX_FILE) {
-        got = zip_fread(stream, file->text + file->size, SUBMISSION_MAX_FILE + 1 - file->size);
-        file->size += got > 0 ? (size_t)got : 0;
-    }
-    zip_fclose(stream);
-    return got < 0 ? "it is damaged" : NULL;
+    return archive_error_string(archive) ? archive_error_string(archive) : "it is damaged";
 }
 
-static const char *read_from_disk(const entry *item, submitted_file *file)
+/** Fills `text` as far as it is long, and cuts it to what was read. Gives the fault, or NULL. */
+static const char *read_bytes(const entry *item, GString *text)
 {
-    struct stat facts;
-    if (lstat(item->on_disk, &facts) == 0 && !S_ISREG(facts.st_mode))
+    if (!item->is_plain)
         return "it is a link or a special file, and only plain files are taken";
+    if (item->archive) {
+        la_ssize_t size = archive_read_data(item->archive, text->str, text->len);
+        g_string_truncate(text, (size_t)MAX(size, 0));
+        return size < 0 ? archive_fault(item->archive) : NULL;
+    }
     FILE *stream = fopen(item->on_disk, "rbe");
     if (!stream)
         return strerror(errno);
-    file->size = fread(file->text, 1, SUBMISSION_MAX_FILE + 1, stream);
+    g_string_truncate(text, fread(text->str, 1, text->len, stream));
     const char *fault = ferror(stream) ? strerror(errno) : NULL;
     fclose(stream);
     return fault;
 }
 
 /** The same program from two systems is then the same bytes, and is graded once. */
-static void drop_bom_and_returns(submitted_file *file)
+static void drop_bom_and_returns(GString *text)
 {
     size_t kept = 0;
-    for (size_t i = g_str_has_prefix(file->text, "\xEF\xBB\xBF") ? 3 : 0; i < file->size; i++)
-        if (file->text[i] != '\r' || file->text[i + 1] != '\n')
-            file->text[kept++] = file->text[i];
-    file->text[kept] = '\0';
-    file->size = kept;
+    for (size_t i = g_str_has_prefix(text->str, "\xEF\xBB\xBF") ? 3 : 0; i < text->len; i++)
+        if (text->str[i] != '\r' || text->str[i + 1] != '\n')
+            text->str[kept++] = text->str[i];
+    g_string_truncate(text, kept);
 }
 
-static submitted_file read_entry(const entry *item, int claim)
+/** Reads one byte more than is allowed, since an archive's own sizes cannot be trusted. */
+static void read_entry(entry *item)
 {
-    submitted_file file = {
-        .path = g_strdup(item->path), .text = allocate(SUBMISSION_MAX_FILE + 2, 1), .claim = claim};
-    const char *fault = (item->archive ? read_from_archive : read_from_disk)(item, &file);
+    item->text = g_string_set_size(g_string_new(NULL), MAX_FILE_KIB * 1024 + 1);
+    const char *fault = read_bytes(item, item->text);
     if (fault)
-        file.fault = text_format("%s cannot be read: %s", file.path, fault);
-    else if (file.size > SUBMISSION_MAX_FILE)
-        file.fault = text_format("%s is over the limit of %d KiB for an exercise", file.path,
-                                 SUBMISSION_MAX_FILE / 1024);
-    if (file.fault) {
-        free(file.text);
-        file.text = NULL;
-    } else {
-        drop_bom_and_returns(&file);
-    }
-    return file;
+        item->fault = text_format("%s cannot be read: %s", item->path, fault);
+    else if (item->text->len > MAX_FILE_KIB * 1024)
+        item->fault =
+            text_format("%s is over the limit of %d KiB for an exercise", item->path, MAX_FILE_KIB);
+    else
+        drop_bom_and_returns(item->text);
 }
 
-static void file_clear(submitted_file *file)
+static void file_clear(void *element)
 {
-    free(file->path);
-    free(file->text);
-    free(file->fault);
-    free(file->rival);
-    *file = (submitted_file){0};
+    submitted_file *file = element;
+    if (file->text)
+        g_string_free(file->text, true);
+    g_free(file->path);
+    g_free(file->fault);
+    g_free(file->rival);
 }
 
-static void offer(submitted_file *best, const entry *item, int claim)
+static void offer(submitted_file *best, entry *item, int claim)
 {
     if (claim == CLAIM_NONE || claim < best->claim || (claim == best->claim && best->rival))
         return;
-    submitted_file file = read_entry(item, claim);
+    if (!item->text)
+        read_entry(item);
     if (claim > best->claim) {
         file_clear(best);
-        *best = file;
-        return;
+        *best =
+            (submitted_file){g_strdup(item->path), .fault = g_strdup(item->fault), .claim = claim};
+        if (!item->fault)
+            best->text = g_string_new_len(item->text->str, (gssize)item->text->len);
+    } else if (item->fault || best->fault || !g_string_equal(item->text, best->text)) {
+        best->rival = g_strdup(item->path);
     }
-    bool same = file.text && best->text && file.size == best->size &&
-                memcmp(file.text, best->text, file.size) == 0;
-    if (!same)
-        best->rival = g_strdup(file.path);
-    file_clear(&file);
 }
 
-static bool visit(search *self, const entry *item)
+static bool visit(search *self, entry item)
 {
-    if (++self->entries > SUBMISSION_MAX_ENTRIES)
+    if (++self->entries > MAX_ENTRIES)
         return fail(self->why, STATUS_FAILED, "it holds more than %d files and folders",
-                    SUBMISSION_MAX_ENTRIES);
+                    MAX_ENTRIES);
     // Some Windows tools write backslashes into zips.
-    GStrv parts = NULL;
-    strings_split(&parts, item->path, "/\\");
-    for (size_t i = 0; strings_count(parts) > 0 && i < self->chapters->count; i++)
-        offer(&self->found->files[i], item,
-              claim_of(&parts, &self->chapters->chapters[i], self->chapters));
-    strings_clear(&parts);
+    g_auto(GStrv) parts = g_strsplit_set(item.path, "/\\", -1);
+    const char *last[3] = {"", "", ""};
+    for (char **part = parts; *part; part++) {
+        if (is_litter(*part))
+            return true;
+        if (**part)
+            last[2] = last[1], last[1] = last[0], last[0] = *part;
+    }
+    for (size_t i = 0; i < self->chapters->count; i++)
+        offer(&g_array_index(self->files, submitted_file, i), &item,
+              claim_of(last, &self->chapters->chapters[i], self->chapters));
+    if (item.text)
+        g_string_free(item.text, true);
+    g_free(item.fault);
     return true;
 }
 
-static bool search_zip(search *self, const char *on_disk, const char *prefix)
+static bool visit_member(search *self, struct archive *archive, struct archive_entry *member,
+                         const char *prefix)
 {
-    int code = 0;
-    zip_t *archive = zip_open(on_disk, ZIP_RDONLY, &code);
-    if (!archive) {
-        zip_error_t error;
-        zip_error_init_with_code(&error, code);
-        fail(self->why, STATUS_FAILED, "%s cannot be opened as a zip: %s", path_name(on_disk),
-             zip_error_strerror(&error));
-        zip_error_fini(&error);
-        return false;
+    const char *name = archive_entry_pathname(member) ? archive_entry_pathname(member) : "";
+    // The zip format's own encoding, for a name that is not UTF-8.
+    g_autofree char *recoded =
+        archive_format(archive) == ARCHIVE_FORMAT_ZIP && !g_utf8_validate(name, -1, NULL)
+            ? g_convert(name, -1, "UTF-8", "CP437", NULL, NULL, NULL)
+            : NULL;
+    g_autofree char *path = g_strconcat(prefix, recoded ? recoded : name, NULL);
+    bool is_plain = archive_entry_filetype(member) == AE_IFREG && !archive_entry_hardlink(member);
+    return visit(self, (entry){.path = path, .is_plain = is_plain, .archive = archive});
+}
+
+/** Only a zip has an index. In the others, all that comes before a file is unpacked to reach it. */
+static bool search_members(search *self, struct archive *archive, const char *prefix)
+{
+    const la_int64_t limit = (la_int64_t)MAX_UNPACKED_GIB << 30;
+    la_int64_t unpacked = 0;
+    struct archive_entry *member;
+    for (int status; (status = archive_read_next_header(archive, &member)) != ARCHIVE_EOF;) {
+        if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
+            return false;
+        if (archive_format(archive) != ARCHIVE_FORMAT_ZIP)
+            unpacked = MAX(unpacked, archive_filter_bytes(archive, 0)) +
+                       CLAMP(archive_entry_size(member), 0, limit + 1);
+        if (unpacked > limit)
+            return fail(self->why, STATUS_FAILED, "it unpacks to over %d GiB", MAX_UNPACKED_GIB);
+        if (!visit_member(self, archive, member, prefix) || archive_errno(archive) == ENOMEM)
+            return false;
     }
+    return true;
+}
+
+static bool search_archive(search *self, const char *on_disk, const char *prefix)
+{
+    // A zip is read by its index, so that one that was cut short is not taken for whole.
+    static int (*const supports[])(struct archive *) = {
+        archive_read_support_format_tar,  archive_read_support_format_zip_seekable,
+        archive_read_support_format_7zip, archive_read_support_filter_gzip,
+        archive_read_support_filter_xz,   archive_read_support_filter_bzip2,
+        archive_read_support_filter_zstd};
+    // libarchive gives names in the locale's encoding, and none where that cannot hold them.
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), earlier = uselocale(utf8);
+    struct archive *archive = archive_read_new();
+    // It warns of a filter that it was built without, for which it would start a program.
     bool good = true;
-    zip_uint64_t count = (zip_uint64_t)zip_get_num_entries(archive, 0);
-    for (zip_uint64_t i = 0; good && i < count; i++) {
-        const char *name = zip_get_name(archive, i, 0);
-        char *path = text_format("%s%s", prefix, name ? name : "");
-        good = visit(self, &(entry){.path = path, .archive = archive, .index = i});
-        free(path);
-    }
-    zip_discard(archive);
+    for (size_t i = 0; good && i < COUNT_OF(supports); i++)
+        good = supports[i](archive) == ARCHIVE_OK ||
+               fail(self->why, STATUS_UNJUDGED, "this libarchive cannot unpack by itself: %s",
+                    archive_fault(archive));
+    good = good && archive_read_open_filename(archive, on_disk, 1 << 16) == ARCHIVE_OK &&
+           search_members(self, archive, prefix);
+    const char *suffix = submission_archive_suffix(on_disk);
+    if (!good)
+        fail(self->why, archive_errno(archive) == ENOMEM ? STATUS_UNJUDGED : STATUS_FAILED,
+             "%s cannot be opened as a %s: %s", path_name(on_disk),
+             suffix ? suffix + 1 : "zip, tar or 7z", archive_fault(archive));
+    archive_read_free(archive);
+    uselocale(earlier);
+    if (utf8)
+        freelocale(utf8);
     return good;
 }
 
@@ -189,86 +239,78 @@ static bool search_folder(search *self, const char *folder, const char *prefix, 
 {
     if (access(folder, R_OK | X_OK) != 0)
         return fail(self->why, STATUS_FAILED, "%s cannot be read: %s", folder, strerror(errno));
-    GStrv names = NULL;
+    g_auto(GStrv) names = NULL;
     folder_list(&names, folder, "");
     bool good = true;
-    for (size_t i = 0; good && i < strings_count(names); i++) {
-        char *on_disk = path_join(folder, names[i]);
-        char *path = text_format("%s%s", prefix, names[i]);
-        char *inside = text_format("%s/", path);
+    for (char **name = names; good && name && *name; name++) {
+        g_autofree char *on_disk = g_build_filename(folder, *name, NULL);
+        g_autofree char *path = g_strconcat(prefix, *name, NULL);
+        g_autofree char *inside = g_strconcat(path, "/", NULL);
         struct stat facts = {0};
         lstat(on_disk, &facts);
-        good = visit(self, &(entry){.path = path, .on_disk = on_disk});
-        if (good && S_ISDIR(facts.st_mode) && depth < SUBMISSION_MAX_DEPTH)
+        good = visit(self, (entry){path, S_ISREG(facts.st_mode), .on_disk = on_disk});
+        if (good && S_ISDIR(facts.st_mode) && depth < MAX_DEPTH)
             good = search_folder(self, on_disk, inside, depth + 1);
-        else if (good && S_ISREG(facts.st_mode) && is_zip(path))
-            good = search_zip(self, on_disk, inside);
-        free(inside);
-        free(path);
-        free(on_disk);
+        else if (good && S_ISREG(facts.st_mode) &&
+                 (self->opens_any_archive ? submission_archive_suffix(path) != NULL : is_zip(path)))
+            good = search_archive(self, on_disk, inside);
     }
-    strings_clear(&names);
     return good;
 }
 
-bool submission_read(submission *self, const char *path, const catalogue *chapters, failure *why)
+static bool has_file(const GArray *files)
 {
-    *self = (submission){allocate(chapters->count, sizeof *self->files), chapters->count};
-    search state = {.found = self, .chapters = chapters, .why = why};
-    if (!(folder_exists(path) ? search_folder(&state, path, "", 0) : search_zip(&state, path, "")))
-        return false;
-    for (size_t i = 0; i < self->count; i++)
-        if (self->files[i].path)
+    for (guint i = 0; i < files->len; i++)
+        if (g_array_index(files, submitted_file, i).path)
             return true;
-    return fail(why, STATUS_FAILED,
-                "it holds no exercise file, such as %s/%s (renamed files, links and zips within "
-                "zips are not taken)",
-                chapters->chapters[0].id, path_name(chapters->chapters[0].source));
+    return false;
 }
 
-void submission_clear(submission *self)
+GArray *submission_read(const char *path, const catalogue *chapters, failure *why)
 {
-    for (size_t i = 0; i < self->count; i++)
-        file_clear(&self->files[i]);
-    free(self->files);
-    *self = (submission){0};
-}
-
-static char *without_final_slashes(const char *path)
-{
-    size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/')
-        length--;
-    return text_format("%.*s", (int)length, path);
+    g_autoptr(GArray) files = g_array_new(false, true, sizeof(submitted_file));
+    g_array_set_clear_func(g_array_set_size(files, (guint)chapters->count), file_clear);
+    search first = {files, chapters, .why = why};
+    bool is_folder = folder_exists(path);
+    bool good = is_folder ? search_folder(&first, path, "", 0) : search_archive(&first, path, "");
+    // A tar or 7z that lies beside the work is a backup or data, and must not spoil it.
+    if (good && is_folder && !has_file(files))
+        good = search_folder(&(search){files, chapters, true, .why = why}, path, "", 0);
+    if (good && has_file(files))
+        return g_steal_pointer(&files);
+    fail(why, STATUS_FAILED,
+         "it holds no exercise file, such as %s/%s (renamed files, links and archives within "
+         "archives are not taken)",
+         chapters->chapters[0].id, path_name(chapters->chapters[0].source));
+    return NULL;
 }
 
 static char *short_name(const char *path)
 {
-    char *trimmed = without_final_slashes(path);
-    const char *last = path_name(trimmed);
-    char *real = strcmp(last, ".") == 0 || strcmp(last, "..") == 0 ? realpath(path, NULL) : NULL;
+    g_autofree char *last = g_path_get_basename(path);
+    g_autofree char *real =
+        strcmp(last, ".") == 0 || strcmp(last, "..") == 0 ? realpath(path, NULL) : NULL;
     char *name = g_strdup(real ? path_name(real) : last);
-    if (is_zip(name) && name[0] != '.')
-        *strrchr(name, '.') = '\0';
-    free(real);
-    free(trimmed);
+    const char *suffix = submission_archive_suffix(name);
+    if (suffix && name[0] != '.' && (is_zip(name) || !folder_exists(path)))
+        name[strlen(name) - strlen(suffix)] = '\0';
     return name;
 }
 
-void submission_names(GStrv *names, const GStrv *paths)
+GStrv submission_names(char *const *paths)
 {
-    json_t *uses = json_object();
-    for (size_t i = 0; i < strings_count(*paths); i++) {
-        char *name = short_name((*paths)[i]);
-        json_object_set_new_nocheck(uses, name, json_boolean(json_object_get(uses, name)));
-        free(name);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) clashing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char *const *path = paths; *path; path++)
+        if (!g_hash_table_add(seen, short_name(*path)))
+            g_hash_table_add(clashing, short_name(*path));
+    GStrv names = g_strdupv((GStrv)paths);
+    for (char **name = names; *name; name++) {
+        g_autofree char *whole = *name;
+        g_autofree char *brief = short_name(whole);
+        *name = g_strdup(g_hash_table_contains(clashing, brief) ? whole : brief);
+        for (size_t length = strlen(*name); length > 1 && (*name)[length - 1] == '/';)
+            (*name)[--length] = '\0';
     }
-    for (size_t i = 0; i < strings_count(*paths); i++) {
-        char *name = short_name((*paths)[i]);
-        char *whole = without_final_slashes((*paths)[i]);
-        STRINGS_ADD(names, json_is_true(json_object_get(uses, name)) ? whole : name);
-        free(whole);
-        free(name);
-    }
-    json_decref(uses);
+    return names;
 }

@@ -1,21 +1,30 @@
 #include "cli/grade_support.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <glob.h>
 #include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <zip.h>
 
 TestSuite(grade, .init = enter_scratch, .fini = leave_scratch);
 
-static void put_zip(const char *path, const char *entry, const char *text)
+/** Writes an archive of the kind that its name says. `members` has each one's name and text. */
+static void put_archive(const char *path, const char *const *members)
 {
-    zip_t *archive = zip_open(path, ZIP_CREATE, NULL);
-    cr_assert(archive);
-    cr_assert_geq(
-        zip_file_add(archive, entry, zip_source_buffer(archive, text, strlen(text), 0), 0), 0);
-    cr_assert_eq(zip_close(archive), 0);
+    struct archive *archive = archive_write_new();
+    cr_assert_eq(archive_write_set_format_filter_by_ext_def(archive, path, ".zip"), ARCHIVE_OK);
+    cr_assert_eq(archive_write_open_filename(archive, path), ARCHIVE_OK);
+    for (; *members; members += 2) {
+        struct archive_entry *member = archive_entry_new();
+        archive_entry_set_pathname(member, members[0]);
+        archive_entry_set_mode(member, AE_IFREG | 0644);
+        archive_entry_set_size(member, (la_int64_t)strlen(members[1]));
+        cr_assert_eq(archive_write_header(archive, member), ARCHIVE_OK);
+        cr_assert_geq(archive_write_data(archive, members[1], strlen(members[1])), 0);
+    }
+    cr_assert_eq(archive_write_free(archive), ARCHIVE_OK);
 }
 
 static void hand_in_a_class(void)
@@ -33,25 +42,26 @@ static void hand_in_a_class(void)
     put_file("=SUM(A1), \"x\"/particles.cu", right);
     put_file("idle/01-transposed-strides/notes.txt", "");
     put_file("typo/" GRADED_FILE, text_format("%s\nint broken = ;\n", right));
-    put_zip("zipped.zip", "zipped\\work\\" GRADED "\\particles.cu", right);
-    put_zip("zipped.zip", "__MACOSX/zipped/work/" GRADED_FILE, "resource fork");
+    put_archive("zipped.zip", WORDS("zipped\\work\\" GRADED "\\particles.cu", right,
+                                    "__MACOSX/zipped/work/" GRADED_FILE, "resource fork"));
+    put_archive("tarred.tar.gz", WORDS("./work/" GRADED_FILE, right));
     cr_assert(folder_make("portal", NULL));
-    put_zip("portal/upload.ZIP", "../../" GRADED_FILE, right);
+    put_archive("portal/upload.ZIP", WORDS("../../" GRADED_FILE, right));
 }
 
 Test(grade, scores_a_class_however_it_was_sent_and_tests_each_file_once)
 {
     hand_in_a_class();
-    process_result run =
-        GRADE(best_confinement(), "-j", "2", "--chapters=8-9", "--csv", "marks.csv", "ada/", "bo",
-              "crlf", "checkout", "=SUM(A1), \"x\"", "typo", "zipped.zip", "portal");
+    process_result run = GRADE(best_confinement(), "-j", "2", "--chapters=8-9", "--csv",
+                               "marks.csv", "ada/", "bo", "crlf", "checkout", "=SUM(A1), \"x\"",
+                               "typo", "zipped.zip", "portal", "tarred.tar.gz");
     ASSERT_STATUS(run, 0);
     cr_expect_str_eq(get_file("marks.csv"),
                      "submission,score,max_score,08-grid-tail,09-index-overflow\n"
                      "ada,1,2,1,0\nbo,0,2,0,0\ncrlf,1,2,1,0\ncheckout,0,2,0,0\n"
                      "\"'=SUM(A1), \"\"x\"\"\",1,2,1,0\ntypo,0,2,0,0\nzipped,1,2,1,0\n"
-                     "portal,1,2,1,0\n");
-    EXPECT_HAS(run.output, "Files: 8, distinct: 3, marked earlier: 0, tested: 3.");
+                     "portal,1,2,1,0\ntarred,1,2,1,0\n");
+    EXPECT_HAS(run.output, "Files: 9, distinct: 3, marked earlier: 0, tested: 3.");
     cr_expect_eq(json_integer_value(json_object_get(get_json("marks.json"), "version")), 1);
     expect_mark("bo", "failed", "moves_every_particle");
     expect_mark("typo", "compile-error", "it does not compile: particles.cu");
@@ -71,7 +81,7 @@ Test(grade, names_the_cause_when_a_submission_cannot_be_taken)
     put_file("twice/old/" GRADED_FILE, "another");
     put_file("damaged.zip", "not a zip");
     put_file("essay/essay.txt", "");
-    put_zip("huge.zip", GRADED_FILE, text_format("%*s", 1 << 20, ""));
+    put_archive("huge.zip", WORDS(GRADED_FILE, text_format("%*s", 1 << 20, "")));
     cr_assert(folder_make("linked/" GRADED, NULL));
     cr_assert_eq(symlink(in_repository("solutions/" GRADED_FILE), "linked/" GRADED_FILE), 0);
 
@@ -106,6 +116,7 @@ Test(grade, refuses_wrong_usage_before_grading)
         {"--jobs=0", "ada", "jobs"},
         {"--csv=nowhere/marks.csv", "ada", "cannot write nowhere/marks.csv"},
         {"--csv=bo.zip", "ada", "looks like a submission"},
+        {"--csv=bo.tar.gz", "ada", "looks like a submission"},
         {"--user=no such user", "ada", "there is no user"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
