@@ -1,0 +1,4 @@
+float halves(int whole)
+{
+    return whole / 2;
+}

@@ -1,0 +1,5 @@
+float halves(int whole)
+{
+    return whole / 2;
+}
+// A second try.

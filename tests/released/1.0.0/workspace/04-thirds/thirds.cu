@@ -1,0 +1,4 @@
+float thirds(int whole)
+{
+    return whole / 3;
+}
