@@ -26,9 +26,7 @@ char *prose_printable(const char *text)
 {
     static const char replacement[] = "\xEF\xBF\xBD";
     // Our own locale, because a simulated program's must stay as it set it.
-    static locale_t utf8;
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t previous = uselocale(utf8);
 
     size_t left = strlen(text);
@@ -48,6 +46,8 @@ char *prose_printable(const char *text)
         left -= length;
     }
     uselocale(previous);
+    if (utf8)
+        freelocale(utf8);
     return copy;
 }
 

@@ -5,15 +5,6 @@
 
 enum { MAX_MODIFIERS = 16 };
 
-static const char *const type_names[PTX_OPAQUE + 1] = {
-    [PTX_PRED] = "pred",   [PTX_B8] = "b8",         [PTX_B16] = "b16",     [PTX_B32] = "b32",
-    [PTX_B64] = "b64",     [PTX_U8] = "u8",         [PTX_U16] = "u16",     [PTX_U32] = "u32",
-    [PTX_U64] = "u64",     [PTX_S8] = "s8",         [PTX_S16] = "s16",     [PTX_S32] = "s32",
-    [PTX_S64] = "s64",     [PTX_F16] = "f16",       [PTX_F16X2] = "f16x2", [PTX_BF16] = "bf16",
-    [PTX_TF32] = "tf32",   [PTX_BF16X2] = "bf16x2", [PTX_F32] = "f32",     [PTX_F64] = "f64",
-    [PTX_U16X2] = "u16x2", [PTX_S16X2] = "s16x2",
-};
-
 /* Whether `name` is among the alternatives of the pattern's first word. */
 static bool word_offers(const char *word, const char *name)
 {
@@ -40,11 +31,9 @@ static const char *next_word(const char *word)
 static bool has_types(const ptx_instruction *instruction, const char *word)
 {
     size_t i = 0;
-    for (; i < PTX_MAX_TYPES && *word; i++, word = next_word(word)) {
-        const char *name = type_names[instruction->types[i]];
-        if (!name || !word_offers(word, name))
+    for (; i < PTX_MAX_TYPES && *word; i++, word = next_word(word))
+        if (!word_offers(word, ptx_type_name(instruction->types[i])))
             return false;
-    }
     return i == PTX_MAX_TYPES || instruction->types[i] == PTX_NO_TYPE;
 }
 

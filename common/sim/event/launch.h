@@ -30,6 +30,7 @@ static inline extent extent_index(extent size, uint64_t number)
 
 /** A launch whose configuration the runtime has accepted. */
 typedef struct launch {
+    uint64_t number;               /**< From 1, in the order in which launches run. */
     const kernel *kernel;          /**< What to run. */
     extent grid;                   /**< Blocks. */
     extent block;                  /**< Threads in each. */

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "sim/memory/unset.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -51,30 +52,32 @@ static uint64_t mapped_size(const region *self)
     return round_up(self->size + 1, PAGE_SIZE);
 }
 
-/** Maps the same pages at the region's address for the host, and elsewhere for the simulator. */
+/** Maps the same pages at the region's address for the host, and elsewhere for the simulator.
+ *  Returns NULL if the address is taken. */
 static uint8_t *map_twice(const region *self)
 {
     uint64_t size = mapped_size(self);
     void *host = mmap((void *)(uintptr_t)self->address, size, PROT_READ | PROT_WRITE,
                       MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
-    if (host == MAP_FAILED)
+    if (host == MAP_FAILED && errno == EEXIST)
         return NULL;
-    void *view = mremap(host, 0, size, MREMAP_MAYMOVE);
-    if (view != MAP_FAILED)
-        return view;
-    munmap(host, size);
-    return NULL;
+    void *view = host == MAP_FAILED ? MAP_FAILED : mremap(host, 0, size, MREMAP_MAYMOVE);
+    if (view == MAP_FAILED)
+        out_of_memory();
+    return view;
 }
 
 region *memory_allocate(memory *self, region_kind kind, uint64_t size)
 {
-    uint64_t address = round_up(self->next_address + gap_before(self->count), ADDRESS_STEP);
-    if (size > self->limit - self->used || address > LAST_ADDRESS || size > LAST_ADDRESS - address)
-        return NULL;
-    region made = {.address = address, .size = size, .kind = kind};
-    made.bytes = region_is_host_visible(&made) ? map_twice(&made) : sparse_map(size);
-    if (!made.bytes)
-        return NULL;
+    region made = {.address = self->next_address, .size = size, .kind = kind};
+    // Another device in this process may have mapped the same address.
+    while (!made.bytes) {
+        made.address = round_up(made.address + gap_before(self->count), ADDRESS_STEP);
+        if (size > self->limit - self->used || made.address > LAST_ADDRESS ||
+            size > LAST_ADDRESS - made.address)
+            return NULL;
+        made.bytes = region_is_host_visible(&made) ? map_twice(&made) : sparse_map(size);
+    }
     region_unset_all(&made);
 
     region *kept = allocate(1, sizeof *kept);
@@ -83,7 +86,7 @@ region *memory_allocate(memory *self, region_kind kind, uint64_t size)
     *(self->last_live ? &self->last_live->next_live : &self->first_live) = kept;
     self->last_live = kept;
     APPEND(self->regions, self->count, kept);
-    self->next_address = address + size;
+    self->next_address = made.address + size;
     self->used += size;
     return kept;
 }

@@ -1,6 +1,7 @@
+#include "sim/ptx/demangle.h"
 #include "base/text.h"
-#include "sim/ptx/parser.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

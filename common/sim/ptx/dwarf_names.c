@@ -1,6 +1,6 @@
 #include "sim/ptx/dwarf_names.h"
 
-#include "base/text.h"
+#include "sim/ptx/demangle.h"
 #include "sim/ptx/dwarf_types.h"
 
 #include <stdlib.h>

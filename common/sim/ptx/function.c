@@ -1,6 +1,6 @@
-#include "base/text.h"
-#include "sim/ptx/parser.h"
-
+#include "sim/ptx/function.h"
+#include "sim/ptx/demangle.h"
+#include "sim/ptx/instruction.h"
 #include <stdlib.h>
 #include <string.h>
 

@@ -5,7 +5,7 @@
 
 #include "base/table.h"
 #include "sim/ptx/lexer.h"
-#include "sim/ptx/module.h"
+#include "sim/ptx/syntax.h"
 
 /** The positions of a module. */
 typedef struct ptx_lines {

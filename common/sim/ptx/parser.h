@@ -1,8 +1,10 @@
 /** @file
- *  The parser's state, and the rules of the grammar that its files share. */
+ *  The state of one parse, which descends the grammar: module.c, function.c, then variables.c and
+ *  instruction.c. Each function is named after the rule that it reads. */
 #ifndef PITFALLS_SIM_PTX_PARSER_H
 #define PITFALLS_SIM_PTX_PARSER_H
 
+#include "base/text.h"
 #include "sim/ptx/lines.h"
 #include "sim/ptx/scope.h"
 
@@ -33,47 +35,23 @@ typedef struct ptx_parser {
     uint64_t initial_bytes; /**< In all initialisers so far. */
 } ptx_parser;
 
-/** How a declaration is linked. */
-typedef struct ptx_linkage {
-    bool is_extern;  /**< `.extern`. */
-    bool is_visible; /**< `.visible`, `.weak` or `.common`. */
-} ptx_linkage;
-
 /** The type that a token such as `.f32` names, or PTX_NO_TYPE. */
-ptx_type type_named(ptx_token token);
+static inline ptx_type type_named(ptx_token token)
+{
+    if (token.length < 2 || token.start[0] != '.')
+        return PTX_NO_TYPE;
+    ptx_token name = {.start = token.start + 1, .length = token.length - 1};
+    for (ptx_type type = PTX_PRED; type <= PTX_OPAQUE; type++)
+        if (token_is(name, ptx_type_name(type)))
+            return type;
+    return token_is(name, "samplerref") || token_is(name, "surfref") ? PTX_OPAQUE : PTX_NO_TYPE;
+}
+
 /** Appends the low `size` bytes of a value, lowest first. */
-void bytes_append(ptx_bytes *self, uint64_t value, unsigned size);
-/** A variable's name in the source, unqualified, for the caller to free; NULL if the compiler
- *  made the variable up. */
-char *demangle_variable(const char *symbol);
-
-/** Any of `.extern`, `.visible`, `.weak` and `.common`. */
-ptx_linkage parse_linkage(ptx_parser *self);
-/** `.attribute(...)`, if it comes next. Returns whether it says `.managed`. */
-bool parse_attribute(ptx_parser *self);
-/** The strings and semicolon after `.pragma`. */
-void parse_pragma(ptx_parser *self);
-/** A whole declaration of variables or registers, in the module or in a block. */
-void parse_variables(ptx_parser *self, ptx_linkage linkage);
-/** One parameter or result, which is added to the function. */
-void parse_parameter(ptx_parser *self);
-
-/** The shape of a variable, as its initialiser needs it. */
-typedef struct ptx_shape {
-    /** Bytes in the whole variable (0 if it is open), in a row, and so on down to an element. */
-    uint64_t sizes[10];
-    unsigned rank; /**< Levels of braces; a vector adds one. */
-} ptx_shape;
-
-/** What follows the `=` of a variable. */
-void parse_initialiser(ptx_parser *self, ptx_variable *variable, const ptx_shape *shape);
-/** A declaration or definition that starts with `.entry` or `.func`. */
-void parse_function(ptx_parser *self, ptx_linkage linkage);
-/** An instruction with its guard, which is added to the function. */
-void parse_instruction(ptx_parser *self);
-/** One operand of an instruction whose opcode has been read. */
-ptx_operand parse_operand(ptx_parser *self, const char *opcode);
-/** What follows `.section`. */
-void parse_section(ptx_parser *self);
+static inline void bytes_append(ptx_bytes *self, uint64_t value, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++, value >>= 8)
+        APPEND(self->bytes, self->size, (uint8_t)value);
+}
 
 #endif
