@@ -68,5 +68,7 @@ json_t *diagnosis_to_json(const diagnosis *self);
 void diagnosis_request_clear(diagnosis_request *request);
 /** Frees a diagnosis. */
 void diagnosis_clear(diagnosis *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(diagnosis_request, diagnosis_request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(diagnosis, diagnosis_clear)
 
 #endif

@@ -58,5 +58,6 @@ const char *test_result_reason(const test_result *test);
 char *test_run_reason(const test_run *run);
 /** Frees a run. */
 void test_run_clear(test_run *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(test_run, test_run_clear)
 
 #endif

@@ -59,3 +59,23 @@ digest_text digest_of_file(const char *path)
     digest sum = {0};
     return digest_add_file(&sum, path) ? digest_finish(&sum) : (digest_text){""};
 }
+
+digest_text digest_of(const void *bytes, size_t size)
+{
+    digest sum = {0};
+    digest_add(&sum, bytes, size);
+    return digest_finish(&sum);
+}
+
+void checksum_add_text(GChecksum *sum, const char *text)
+{
+    g_checksum_update(sum, (const guchar *)(text ? text : ""), text ? (gssize)strlen(text) + 1 : 1);
+}
+
+void checksum_add_stamp(GChecksum *sum, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    int64_t stamp[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    g_checksum_update(sum, (const guchar *)stamp, sizeof stamp);
+}

@@ -1,9 +1,10 @@
 /** @file
- *  Fingerprints that notice a change of content. They are 128-bit FNV-1a, which is no defence
- *  against a forger: compare the bytes where that matters. */
+ *  Fingerprints that notice a change of content. They are no defence against a forger: compare the
+ *  bytes where that matters. */
 #ifndef PITFALLS_OS_DIGEST_H
 #define PITFALLS_OS_DIGEST_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -27,7 +28,15 @@ bool digest_add_file(digest *self, const char *path);
 void digest_add_stamp(digest *self, const char *path);
 /** The fingerprint so far. */
 digest_text digest_finish(const digest *self);
-/** The fingerprint of one file; empty if it cannot be read. */
+
+/** 128-bit FNV-1a. Progress files and ledgers store it, so it never changes. */
+digest_text digest_of(const void *bytes, size_t size);
+/** Empty if the file cannot be read. */
 digest_text digest_of_file(const char *path);
+
+/** Adds a string and its end, so that neighbours cannot run together. NULL counts as "". */
+void checksum_add_text(GChecksum *sum, const char *text);
+/** Adds a file's size and time of change, which is enough for a compiler or a library. */
+void checksum_add_stamp(GChecksum *sum, const char *path);
 
 #endif

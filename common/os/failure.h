@@ -3,6 +3,7 @@
 #ifndef PITFALLS_OS_FAILURE_H
 #define PITFALLS_OS_FAILURE_H
 
+#include <glib.h>
 #include <stdbool.h>
 
 /** What `pitfalls` exits with. */
@@ -24,5 +25,6 @@ bool fail(failure *why, exit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /** Forgets the cause. */
 void failure_clear(failure *why);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(failure, failure_clear)
 
 #endif

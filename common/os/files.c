@@ -1,34 +1,13 @@
 #include "os/files.h"
 
-#include "base/text.h"
-
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { LARGEST_FILE = 256 << 20, OPEN_FOLDERS = 16 };
-
-bool file_exists(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool folder_exists(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-char *path_join(const char *folder, const char *name)
-{
-    return text_format("%s%s%s", folder, g_str_has_suffix(folder, "/") ? "" : "/", name);
-}
 
 const char *path_name(const char *path)
 {
@@ -36,88 +15,86 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-char *path_folder(const char *path)
+const char *path_within(const char *path, const char *folder)
 {
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return g_strdup(".");
-    return text_format("%.*s", slash == path ? 1 : (int)(slash - path), path);
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && strchr("/", path[length]) ? path + length : NULL;
 }
 
 char *path_for_display(const char *path)
 {
-    char *here = getcwd(NULL, 0);
-    size_t length = here ? strlen(here) : 0;
-    bool inside = here && g_str_has_prefix(path, here) && (path[length] == '/' || !path[length]);
-    free(here);
-    if (!inside)
-        return g_strdup(path);
-    return g_strdup(path[length] ? path + length + 1 : ".");
+    g_autofree char *here = realpath(".", NULL);
+    const char *rest = here ? path_within(path, here) : NULL;
+    return g_strdup(!rest ? path : *rest ? rest + 1 : ".");
 }
 
-/** Why a file cannot be read whole, or NULL. */
-static const char *read_obstacle(int file, struct stat *status)
+static exit_status status_of(GFileError code)
 {
-    if (file < 0 || fstat(file, status) != 0)
-        return strerror(errno);
-    if (!S_ISREG(status->st_mode))
-        return S_ISDIR(status->st_mode) ? "it is a folder" : "it is not a regular file";
-    return status->st_size > LARGEST_FILE ? "it is larger than 256 MB" : NULL;
+    // FAILED stands for the codes that GLib does not name: EFBIG and EDQUOT among them.
+    bool is_machines = code == G_FILE_ERROR_NOSPC || code == G_FILE_ERROR_NOMEM ||
+                       code == G_FILE_ERROR_MFILE || code == G_FILE_ERROR_NFILE ||
+                       code == G_FILE_ERROR_IO || code == G_FILE_ERROR_FAILED;
+    return is_machines ? STATUS_UNJUDGED : STATUS_USAGE;
+}
+
+/** Records that we cannot do `verb`, for the reason in `error`, or in errno if that is NULL. */
+static bool cannot(const char *verb, const char *path, const GError *error, failure *why)
+{
+    // GLib's sentence names its temporary file, and ends with the system's reason.
+    const char *colon = error ? g_strrstr(error->message, ": ") : NULL;
+    return fail(why, status_of(error ? (GFileError)error->code : g_file_error_from_errno(errno)),
+                "cannot %s %s: %s", verb, path,
+                colon   ? colon + 2
+                : error ? error->message
+                        : strerror(errno));
 }
 
 char *file_read(const char *path, size_t *size, failure *why)
 {
-    // Without O_NONBLOCK, opening a named pipe would wait for ever.
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat status = {0};
-    const char *obstacle = read_obstacle(file, &status);
+    struct stat status;
+    g_autoptr(GError) error = NULL;
     char *bytes = NULL;
-    if (!obstacle) {
-        bytes = allocate((size_t)status.st_size + 1, 1);
-        ssize_t count = read(file, bytes, (size_t)status.st_size);
-        if (count < 0)
-            obstacle = strerror(errno);
-        else if (size)
-            *size = (size_t)count;
-    }
-    if (file >= 0)
-        close(file);
-    if (!obstacle)
-        return bytes;
-    free(bytes);
-    fail(why, STATUS_USAGE, "cannot read %s: %s", path, obstacle);
-    return NULL;
+    if (stat(path, &status) != 0)
+        cannot("read", path, NULL, why);
+    else if (!S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE)
+        fail(why, STATUS_USAGE, "cannot read %s: it is %s", path,
+             S_ISDIR(status.st_mode)   ? "a folder"
+             : S_ISREG(status.st_mode) ? "larger than 256 MB"
+                                       : "not a regular file");
+    else if (!g_file_get_contents(path, &bytes, size, &error))
+        cannot("read", path, error, why);
+    return bytes;
 }
 
-static bool write_whole(const char *path, const void *bytes, size_t size)
+json_t *file_read_json(const char *path, failure *why)
 {
-    FILE *out = fopen(path, "we");
-    if (!out)
-        return false;
-    bool written = fwrite(bytes, 1, size, out) == size;
-    return fclose(out) == 0 && written;
+    static const char mark[] = "\xef\xbb\xbf";
+    size_t size = 0;
+    g_autofree char *text = file_read(path, &size, why);
+    if (!text)
+        return NULL;
+    size_t start = g_str_has_prefix(text, mark) ? strlen(mark) : 0;
+    json_error_t error;
+    json_t *value = json_loadb(text + start, size - start, JSON_REJECT_DUPLICATES, &error);
+    if (!value)
+        fail(why, STATUS_USAGE, "%s:%d: %s", path, error.line, error.text);
+    return value;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, failure *why)
 {
-    // Opening it afresh would wipe what has been written there, if it is a file.
-    if (strcmp(path, "/dev/stdout") == 0)
-        return (fwrite(bytes, 1, size, stdout) == size && fflush(stdout) == 0) ||
-               fail(why, STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
-    // Renaming over a link or a pipe would replace it and not write to it.
     struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_whole(path, bytes, size) ||
-               fail(why, STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
-
-    char *draft = text_format("%s.%d.tmp", path, gettid());
-    bool written = write_whole(draft, bytes, size) && rename(draft, path) == 0;
-    if (!written) {
-        fail(why, STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
-        unlink(draft);
+    // Renaming over a link or a pipe would replace it and not write to it.
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        // Opening it afresh would wipe what has been written there, if it is a file.
+        FILE *out = strcmp(path, "/dev/stdout") == 0 ? stdout : fopen(path, "we");
+        bool written = out && fwrite(bytes, 1, size, out) == size;
+        written &= out && (out == stdout ? fflush(out) : fclose(out)) == 0;
+        return written || cannot("write", path, NULL, why);
     }
-    free(draft);
-    return written;
+    g_autoptr(GError) error = NULL;
+    return g_file_set_contents(path, bytes, (gssize)size, &error) ||
+           cannot("write", path, error, why);
 }
 
 bool file_write_text(const char *path, const char *text, failure *why)
@@ -127,63 +104,40 @@ bool file_write_text(const char *path, const char *text, failure *why)
 
 bool file_write_json(const char *path, const json_t *value, failure *why)
 {
-    char *dump = json_dumps(value, JSON_INDENT(2));
+    g_autofree char *dump = json_dumps(value, JSON_INDENT(2));
     if (!dump)
         return fail(why, STATUS_UNJUDGED, "cannot write %s: there is nothing to write", path);
-    char *text = text_format("%s\n", dump);
-    bool written = file_write_text(path, text, why);
-    free(text);
-    free(dump);
-    return written;
+    g_autofree char *text = g_strconcat(dump, "\n", NULL);
+    return file_write_text(path, text, why);
 }
 
 bool file_copy(const char *from, const char *to, failure *why)
 {
     size_t size = 0;
-    char *bytes = file_read(from, &size, why);
-    bool copied = bytes && file_write(to, bytes, size, why);
-    free(bytes);
-    return copied;
+    g_autofree char *bytes = file_read(from, &size, why);
+    return bytes && file_write(to, bytes, size, why);
 }
 
 bool folder_make(const char *path, failure *why)
 {
-    char *partial = text_format("%s/", path);
-    int error = *path ? 0 : ENOENT;
-    for (char *slash = partial; !error && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(partial, 0777) != 0) {
-            int refusal = errno;
-            error = folder_exists(partial) ? 0 : refusal;
-        }
-        *slash = '/';
-    }
-    free(partial);
-    return !error || fail(why, STATUS_USAGE, "cannot make the folder %s: %s", path,
-                          error == EEXIST ? "a file is in the way" : strerror(error));
-}
-
-char *folder_make_scratch(const char *parent, failure *why)
-{
-    if (!parent)
-        parent = getenv("TMPDIR");
-    char *pattern = path_join(parent && *parent ? parent : "/tmp", "pitfalls-XXXXXX");
-    char *path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
-    if (!path)
-        fail(why, STATUS_UNJUDGED, "cannot make the folder %s: %s", pattern, strerror(errno));
-    free(pattern);
-    return path;
+    if (g_mkdir_with_parents(path, 0777) == 0)
+        return true;
+    if (errno == ENOTDIR)
+        return fail(why, STATUS_USAGE, "cannot make the folder %s: a file is in the way", path);
+    return cannot("make the folder", path, NULL, why);
 }
 
 void folder_list(GStrv *names, const char *path, const char *suffix)
 {
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
+    g_autofree const char **found = g_new0(const char *, (size_t)MAX(count, 0) + 1);
+    for (int i = 0, kept = 0; i < count; i++)
         if (entries[i]->d_name[0] != '.' && g_str_has_suffix(entries[i]->d_name, suffix))
-            STRINGS_ADD(names, entries[i]->d_name);
+            found[kept++] = entries[i]->d_name;
+    strings_add_each(names, found);
+    for (int i = 0; i < count; i++)
         free(entries[i]);
-    }
     free(entries);
 }
 
@@ -197,4 +151,20 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 void folder_remove(const char *path)
 {
     nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+scratch_folder folder_make_scratch(const char *parent, failure *why)
+{
+    parent = parent ? parent : getenv("TMPDIR");
+    g_autofree char *pattern = path_join(parent && *parent ? parent : "/tmp", "pitfalls-XXXXXX");
+    char *path = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
+    if (!path)
+        fail(why, STATUS_UNJUDGED, "cannot make the folder %s: %s", pattern, strerror(errno));
+    return path;
+}
+
+void scratch_folder_free(scratch_folder path)
+{
+    folder_remove(path);
+    free(path);
 }

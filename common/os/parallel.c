@@ -1,65 +1,56 @@
 #include "os/parallel.h"
 
-#include "base/text.h"
 #include "os/process.h"
 
-#include <pthread.h>
 #include <sched.h>
-#include <stdlib.h>
 
-typedef struct pool {
+typedef struct jobs {
     parallel_step *work;
     parallel_step *report;
     void *context;
     size_t count;
-    pthread_mutex_t lock; // Guards the fields below, and the calls of `report`.
-    size_t started;
+    GMutex lock; // Guards the fields below, and the calls of `report`.
     size_t reported;
     bool *finished;
-} pool;
+} jobs;
 
 unsigned parallel_cores(void)
 {
+    // g_get_num_processors() ignores affinity before GLib 2.80.
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
-static void *serve(void *argument)
+/** A job is known by its entry in `finished`. */
+static void run_job(void *entry, void *all)
 {
-    pool *self = argument;
-    pthread_mutex_lock(&self->lock);
-    while (self->started < self->count && !process_interrupted()) {
-        size_t index = self->started++;
-        pthread_mutex_unlock(&self->lock);
-        self->work(self->context, index);
-        pthread_mutex_lock(&self->lock);
-        self->finished[index] = true;
-        for (; self->reported < self->count && self->finished[self->reported]; self->reported++)
-            if (self->report)
-                self->report(self->context, self->reported);
-    }
-    pthread_mutex_unlock(&self->lock);
-    return NULL;
+    jobs *self = all;
+    bool *finished = entry;
+    if (process_interrupted())
+        return;
+    self->work(self->context, (size_t)(finished - self->finished));
+    g_mutex_lock(&self->lock);
+    *finished = true;
+    for (; self->reported < self->count && self->finished[self->reported]; self->reported++)
+        if (self->report)
+            self->report(self->context, self->reported);
+    g_mutex_unlock(&self->lock);
 }
 
 void parallel_for(size_t count, unsigned threads, parallel_step *work, parallel_step *report,
                   void *context)
 {
-    pool jobs = {.work = work, .report = report, .context = context, .count = count};
-    jobs.finished = allocate(count, sizeof(bool));
-    pthread_mutex_init(&jobs.lock, NULL);
-
-    // This thread is one of the workers, so the jobs get done even if no other can start.
-    size_t wanted = threads < count ? threads : count;
-    pthread_t *others = allocate(wanted, sizeof(pthread_t));
-    size_t running = 0;
-    while (running + 1 < wanted && pthread_create(&others[running], NULL, serve, &jobs) == 0)
-        running++;
-    serve(&jobs);
-    while (running > 0)
-        pthread_join(others[--running], NULL);
-
-    pthread_mutex_destroy(&jobs.lock);
-    free(others);
-    free(jobs.finished);
+    g_autofree bool *finished = g_new0(bool, count);
+    jobs all = {work, report, context, count, .finished = finished};
+    int wanted = (int)MIN(threads, count);
+    g_autoptr(GError) no_threads = NULL;
+    GThreadPool *pool =
+        wanted > 1 ? g_thread_pool_new(run_job, &all, wanted, TRUE, &no_threads) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (pool && !no_threads)
+            g_thread_pool_push(pool, &finished[i], NULL);
+        else
+            run_job(&finished[i], &all);
+    if (pool)
+        g_thread_pool_free(pool, FALSE, TRUE);
 }

@@ -1,7 +1,6 @@
 #include "os/process.h"
 
 #include "base/text.h"
-#include "os/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +17,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CHANNELS = 2, CHUNK = 16384, TICK_MS = 50, CANNOT_EXECUTE = 127 };
+enum { CHANNELS = 2, CHUNK = 16384, TICK_MS = 50 };
 /** A run is slow after so many seconds, and idle if it has a processor for less than this part. */
 enum { SLOW_SECONDS = 5, IDLE_PART = 10 };
 
@@ -42,12 +41,14 @@ static atomic_int interruption;
 
 static void note_interruption(int number)
 {
-    interruption = number;
+    if (number != SIGXFSZ)
+        interruption = number;
 }
 
 void process_catch_interrupts(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    // SIGXFSZ is caught because children would inherit its being ignored.
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction before;
         // nohup and background jobs ignore some of these on purpose.
@@ -72,53 +73,17 @@ void process_honour_interrupt(void)
 
 double process_clock(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
-static bool is_program(const char *path)
+static GStrv changed_environment(char *const *changes)
 {
-    return file_exists(path) && access(path, X_OK) == 0;
-}
-
-char *process_find(const char *program)
-{
-    if (strchr(program, '/'))
-        return is_program(program) ? g_strdup(program) : NULL;
-    const char *path = getenv("PATH");
-    GStrv folders = NULL;
-    strings_split(&folders, path ? path : "/usr/bin:/bin", ":");
-    char *found = NULL;
-    for (size_t i = 0; i < strings_count(folders) && !found; i++) {
-        char *candidate = path_join(folders[i], program);
-        found = is_program(candidate) ? g_strdup(candidate) : NULL;
-        free(candidate);
+    GStrv result = g_get_environ();
+    for (; changes && *changes; changes++) {
+        g_auto(GStrv) parts = g_strsplit(*changes, "=", 2);
+        result = parts[1] ? g_environ_setenv(result, parts[0], parts[1], TRUE)
+                          : g_environ_unsetenv(result, parts[0]);
     }
-    strings_clear(&folders);
-    return found;
-}
-
-static bool names_variable(const char *const *settings, const char *setting)
-{
-    size_t length = strcspn(setting, "=");
-    for (; settings && *settings; settings++)
-        if (strcspn(*settings, "=") == length && strncmp(*settings, setting, length) == 0)
-            return true;
-    return false;
-}
-
-/** Our environment with `changes` made. Of two changes to one variable, the later wins. */
-static GStrv changed_environment(const GStrv *changes)
-{
-    const char *const *settings = (const char *const *)*changes;
-    GStrv result = NULL;
-    for (char **inherited = environ; *inherited; inherited++)
-        if (!names_variable(settings, *inherited))
-            STRINGS_ADD(&result, *inherited);
-    for (size_t i = 0; i < strings_count(*changes); i++)
-        if (strchr(settings[i], '=') && !names_variable(settings + i + 1, settings[i]))
-            STRINGS_ADD(&result, settings[i]);
     return result;
 }
 
@@ -166,44 +131,38 @@ static void close_end(int *end)
 }
 
 /** Runs in the new process, where another thread may have held a lock: system calls only. */
-static _Noreturn void become(const child *self, const char *program, char **arguments,
-                             char **environment)
+static void prepare_child(void *data)
 {
-    const channel *last = &self->channels[self->channels[1].theirs >= 0];
+    const child *self = data;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     if (self->request->fixed_addresses)
         personality(ADDR_NO_RANDOMIZE);
     if (self->own_group)
         setpgid(0, 0);
-    if (self->request->streams != STREAMS_SHARED)
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(self->channels[0].theirs, STDOUT_FILENO);
-    dup2(last->theirs, STDERR_FILENO);
-    if (!self->request->folder || chdir(self->request->folder) == 0)
-        execve(program, arguments, environment);
-    static const char complaint[] = "pitfalls: the program could not be executed\n";
-    (void)!write(STDERR_FILENO, complaint, sizeof complaint - 1);
-    _exit(CANNOT_EXECUTE);
+    dup2(self->channels[self->channels[1].theirs >= 0].theirs, STDERR_FILENO);
 }
 
 static bool start(child *self, failure *why)
 {
-    char **arguments = self->request->arguments;
-    GStrv environment = changed_environment(&self->request->environment);
-    char *program = process_find(arguments[0]);
-
-    self->pid = program && open_channels(self) ? fork() : -1;
-    if (self->pid == 0)
-        become(self, program, arguments, environment);
-    if (self->pid < 0)
-        fail(why, STATUS_UNJUDGED, "cannot start %s: %s", arguments[0],
-             program ? strerror(errno) : "there is no such program");
+    const process_request *request = self->request;
+    g_auto(GStrv) environment = changed_environment(request->environment);
+    g_autoptr(GError) error = NULL;
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                        G_SPAWN_LEAVE_DESCRIPTORS_OPEN | G_SPAWN_CLOEXEC_PIPES |
+                        (request->streams == STREAMS_SHARED ? G_SPAWN_CHILD_INHERITS_STDIN : 0);
+    bool started =
+        open_channels(self) && g_spawn_async(request->folder, request->arguments, environment,
+                                             flags, prepare_child, self, &self->pid, &error);
+    if (!started)
+        fail(why, STATUS_UNJUDGED, "cannot start %s: %s", request->arguments[0],
+             !error                               ? strerror(errno)
+             : error->code == G_SPAWN_ERROR_NOENT ? "there is no such program"
+                                                  : error->message);
     for (size_t i = 0; i < CHANNELS; i++)
         close_end(&self->channels[i].theirs);
-    free(program);
-    strings_clear(&environment);
-    return self->pid > 0;
+    return started;
 }
 
 static bool printed_too_much(const child *self)
@@ -244,14 +203,10 @@ static bool relay_ready(child *self, int timeout_ms)
 
 static uint64_t resident_bytes(pid_t pid)
 {
-    char path[32];
-    char line[128] = "";
-    snprintf(path, sizeof path, "/proc/%d/statm", pid);
-    FILE *in = fopen(path, "re");
-    if (!in)
-        return 0;
-    const char *second_field = fgets(line, sizeof line, in) ? strchr(line, ' ') : NULL;
-    fclose(in);
+    g_autofree char *path = g_strdup_printf("/proc/%d/statm", pid);
+    g_autofree char *line = NULL;
+    const char *second_field =
+        g_file_get_contents(path, &line, NULL, NULL) ? strchr(line, ' ') : NULL;
     return second_field ? strtoul(second_field, NULL, 10) * (uint64_t)getpagesize() : 0;
 }
 

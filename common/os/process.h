@@ -17,15 +17,15 @@ typedef enum process_streams {
 
 /** What to start. A limit of 0 is no limit. */
 typedef struct process_request {
-    GStrv arguments;         /**< The first is the program, which is looked for on the PATH. */
-    GStrv environment;       /**< "NAME=value" sets a variable and "NAME" removes one. */
-    const char *folder;      /**< Where it runs; NULL for here. */
-    process_streams streams; /**< Its input and output. */
-    double max_seconds;      /**< As process_is_overdue() counts them. */
-    uint64_t max_output;     /**< Bytes, on both outputs together. */
-    uint64_t max_resident;   /**< Bytes of memory, of the child itself but not of its children. */
-    bool fixed_addresses;    /**< Lays its memory out alike on every run, where that is allowed. */
-    void (*on_slow)(void);   /**< Called once if it runs for some seconds; may be NULL. */
+    GStrv arguments;    /**< The first is the program, which is looked for on the PATH. */
+    GStrv environment;  /**< "NAME=value" sets a variable and "NAME" removes one. */
+    const char *folder; /**< Where it runs; NULL for here. */
+    process_streams streams;
+    double max_seconds;    /**< As process_is_overdue() counts them. */
+    uint64_t max_output;   /**< Bytes, on both outputs together. */
+    uint64_t max_resident; /**< Bytes of memory, of the child itself but not of its children. */
+    bool fixed_addresses;  /**< Lays its memory out alike on every run, where that is allowed. */
+    void (*on_slow)(void); /**< Called once if it runs for some seconds; may be NULL. */
 } process_request;
 
 /** How a child ended. */
@@ -39,13 +39,13 @@ typedef enum process_ending {
 
 /** What came of it. */
 typedef struct process_result {
-    process_ending ending; /**< How it ended. */
-    int code;              /**< Its exit status, or the signal's number. */
-    char *output;          /**< What was kept; never NULL after a run. */
-    char *errors;          /**< Likewise. */
-    double seconds;        /**< By the wall clock. */
-    double cpu_seconds;    /**< Its own and its children's. */
-    uint64_t peak_bytes;   /**< The most memory that it or one of its children had resident. */
+    process_ending ending;
+    int code;            /**< Its exit status, or the signal's number. */
+    char *output;        /**< What was kept; never NULL after a run. */
+    char *errors;        /**< Likewise. */
+    double seconds;      /**< By the wall clock. */
+    double cpu_seconds;  /**< Its own and its children's. */
+    uint64_t peak_bytes; /**< The most memory that it or one of its children had resident. */
 } process_result;
 
 /** Runs a child to its end, and then ends what it left running. False if it could not be started
@@ -53,17 +53,17 @@ typedef struct process_result {
 bool process_run(const process_request *request, process_result *result, failure *why);
 /** Whether it exited with status 0. */
 bool process_succeeded(const process_result *result);
-/** Frees a request's lists. */
 void process_request_clear(process_request *request);
-/** Frees a result's text. */
 void process_result_clear(process_result *result);
-/** The path of a program on the PATH, or NULL. */
-char *process_find(const char *program);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(process_request, process_request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(process_result, process_result_clear)
+#define process_find g_find_program_in_path // OLD
 /** Seconds on a clock that only goes forward. */
 double process_clock(void);
 
 /** From now on Ctrl-C, a hang-up or a request to terminate ends the children and makes
- *  process_run() fail, so that callers tidy up as they return. */
+ *  process_run() fail, so that callers tidy up as they return. Writing past `ulimit -f` becomes an
+ *  error like any other. */
 void process_catch_interrupts(void);
 /** The signal that interrupted us, or 0. */
 int process_interrupted(void);

@@ -5,26 +5,23 @@ size_t strings_count(char *const *list)
     return list ? g_strv_length((GStrv)list) : 0;
 }
 
-static void take(GStrv *list, char *item)
-{
-    size_t count = strings_count(*list);
-    *list = g_renew(char *, *list, count + 2);
-    (*list)[count] = item;
-    (*list)[count + 1] = NULL;
-}
-
 void strings_add_each(GStrv *list, const char *const *items)
 {
-    for (; items && *items; items++)
-        take(list, g_strdup(*items));
+    size_t count = strings_count(*list);
+    size_t more = strings_count((char *const *)items);
+    if (more)
+        *list = g_renew(char *, *list, count + more + 1);
+    for (size_t i = 0; more && i <= more; i++)
+        (*list)[count + i] = g_strdup(items[i]);
 }
 
 void strings_format(GStrv *list, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    take(list, g_strdup_vprintf(format, arguments));
+    g_autofree char *item = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    STRINGS_ADD(list, item);
 }
 
 void strings_extend(GStrv *list, const GStrv *more)

@@ -1,6 +1,6 @@
 /** @file
  *  Short string vectors, such as a command line, that start as NULL and grow in place. Each append
- *  walks the vector, so a long one is built with a GStrvBuilder. */
+ *  walks the vector, so a long one is built with a GStrvBuilder. And small helpers for text. */
 #ifndef PITFALLS_OS_STRV_H
 #define PITFALLS_OS_STRV_H
 
@@ -8,6 +8,8 @@
 #include <jansson.h>
 #include <stdbool.h>
 #include <stddef.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /** Appends a copy of each string, up to the first NULL. */
 #define STRINGS_ADD(list, ...) strings_add_each((list), (const char *const[]){__VA_ARGS__, NULL})

@@ -51,5 +51,7 @@ bool toolchain_prepare_tests(const installation *home, const chapter *lesson, bu
 void build_request_clear(build_request *request);
 /** Frees a result. */
 void build_result_clear(build_result *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_request, build_request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_result, build_result_clear)
 
 #endif
