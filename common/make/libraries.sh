@@ -2,13 +2,14 @@
 # Unpacks library packages and keeps their headers, shared libraries and bwrap as plain files in
 # DEPS/include, DEPS/lib and DEPS/bin, a folder that can be moved or installed.
 #
-#   libraries.sh BUILD DEPS missing|whole PACKAGE...
+#   libraries.sh BUILD DEPS "NAME..." missing|whole PACKAGE...
 #
+# The names are the linker's, of the libraries to keep if the packages have them.
 # `whole` also copies what they need from this system, but for the C library, so that the folder
 # serves a machine that has none of it.
 set -eu
-build=$1 deps=$2 extent=$3
-shift 3
+build=$1 deps=$2 names=$3 extent=$4
+shift 4
 stage=$(mktemp -d "$build/stage.XXXXXX")
 trap 'rm -rf "$stage"' EXIT
 sh common/make/unpack.sh "$build" "$stage/root" "$@"
@@ -28,7 +29,7 @@ keep_dependencies() {
     done
 }
 
-for name in criterion jansson zip; do
+for name in $names; do
     link=$root/usr/lib/$triplet/lib$name.so
     [ -L "$link" ] || continue
     # The link dangles when the library itself is installed and only its headers were missing.
@@ -38,8 +39,11 @@ for name in criterion jansson zip; do
     cp -L "$library" "$kept/lib/$soname"
     echo "INPUT($soname)" >"$kept/lib/lib$name.so"
     keep_dependencies "$library"
-    find "$root/usr/include" -maxdepth 2 -name "$name*" -prune -exec cp -RL {} "$kept/include" \;
 done
+for headers in include "include/$triplet" include/glib-2.0 "lib/$triplet/glib-2.0/include"; do
+    [ ! -d "$root/usr/$headers" ] || cp -RL "$root/usr/$headers/." "$kept/include"
+done
+rm -rf "$kept"/include/gio* "$kept/include/glib-2.0" "${kept:?}/include/$triplet"
 if [ -x "$root/usr/bin/bwrap" ]; then
     cp "$root/usr/bin/bwrap" "$kept/bin"
 fi

@@ -134,6 +134,10 @@ missing_packages() {
     done
 }
 
+fetch_libraries() { # missing|whole PACKAGE...
+    sh common/make/libraries.sh "$build" "$deps" "$(echo "$LIBRARIES" | cut -d ' ' -f 3)" "$@"
+}
+
 find_bwrap() {
     command -v bwrap || command -v "$deps/bin/bwrap"
 }
@@ -143,13 +147,12 @@ find_libraries() {
         fail "$cc cannot link with libbacktrace, which comes with GCC:" \
             "$(head -n 3 "$scratch/errors")" "Use GCC: make CC=gcc CXX=g++"
     if forced libraries; then
-        sh common/make/libraries.sh "$build" "$deps" whole \
-            $(echo "$LIBRARIES" | cut -d ' ' -f 1) bubblewrap
+        fetch_libraries whole $(echo "$LIBRARIES" | cut -d ' ' -f 1) bubblewrap
     elif missing=$(missing_packages) && [ -n "$missing" ]; then
         find_bwrap >/dev/null || missing="$missing bubblewrap"
-        sh common/make/libraries.sh "$build" "$deps" missing $missing
+        fetch_libraries missing $missing
     elif ! find_bwrap >/dev/null; then
-        sh common/make/libraries.sh "$build" "$deps" missing bubblewrap ||
+        fetch_libraries missing bubblewrap ||
             echo "Going on without bubblewrap, which only \`pitfalls grade\` needs."
     fi
     missing=$(missing_packages)

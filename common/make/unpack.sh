@@ -38,7 +38,11 @@ plan=$(apt --simulate --no-install-recommends --reinstall install "$@") || {
     head -n 5 "$state/update.log" >&2
     fail "apt cannot find them. Set-up needs the network once (and, on Ubuntu, 'universe')."
 }
-packages=$({ printf '%s\n' "$@" && echo "$plan" | awk '$1 == "Inst" { print $2 }'; } | sort -u)
+# Other libraries' headers are large, and serve only static linking. GLib's may lie in libgio's.
+packages=$({
+    printf '%s\n' "$@"
+    echo "$plan" | awk '$1 == "Inst" && ($2 !~ /-dev/ || $2 ~ /^libgio.*-dev$/) { print $2 }'
+} | sort -u)
 
 echo "Fetching and unpacking under $build/:"
 echo $packages | fold -s -w 76 | sed 's/^/  /'
