@@ -6,11 +6,14 @@ BENCH_PEERS := $(BUILD)/bench
 BENCH_PROGRAMS := tests/bench/programs
 BENCH_PYTHON ?= /usr/bin/python3
 
-.PHONY: bench bench-tools
+.PHONY: bench bench-growth bench-tools
 bench: $(BUILD)/tests/bench $(BENCH_PEERS)/opencl $(BENCH_PEERS)/plain all ## time the simulator and the edit loop beside their peers, and a card if there is one
 	$(Q)$< $(BENCH_PEERS) $(BENCH_PYTHON)
 	+$(Q)if test -e /dev/nvidiactl || test -e /dev/dxg; then $(MAKE) bench-gpu; \
 	    else echo "Skipped the tuned solutions: there is no GPU."; fi
+
+bench-growth: $(BUILD)/tests/bench all ## only the cost of many allocations and streams, which needs no peer
+	$(Q)$<
 
 bench-tools:
 	@command -v oclgrind >/dev/null && test -f /usr/include/CL/cl.h && \

@@ -1,4 +1,4 @@
-/* bench PEERS PYTHON: prints the tables of docs/speed.md. */
+/* bench [PEERS PYTHON]: prints the tables of docs/speed.md, or only the one that needs no peer. */
 #include "measure.h"
 
 #include "base/text.h"
@@ -68,7 +68,7 @@ static void print_numba(bench *self, const struct workload *work, const char *py
 
 static void print_speed(bench *self, const char *python, cost *optimised)
 {
-    puts("| work | `--optimize` | Oclgrind, scaled | times faster | `-G` | `-G` / `--optimize` | "
+    puts("\n| work | `--optimize` | Oclgrind, scaled | times faster | `-G` | `-G` / `--optimize` | "
          "Numba, scaled |\n| --- | --- | --- | --- | --- | --- | --- |");
     for (size_t i = 0; i < COUNT_OF(workloads); i++) {
         const struct workload *work = &workloads[i];
@@ -108,17 +108,40 @@ static void print_growth(bench *self, const cost *optimised)
     }
 }
 
+static void print_counts(bench *self)
+{
+    enum { FEW = 10000, MANY = 10 * FEW, MOST_GROWTH = 15 };
+    static const char *const modes[] = {"leaks", "allocations", "heap", "streams"};
+    printf("| of | %d | %d | time | memory |\n| --- | --- | --- | --- | --- |\n", FEW, MANY);
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        cost few = measure_growth(self, modes[i], FEW);
+        cost many = measure_growth(self, modes[i], MANY);
+        double time = many.seconds / few.seconds;
+        double memory = many.peak_bytes / few.peak_bytes;
+        printf("| %s | %.2f s, %.0f MB | %.2f s, %.0f MB | %.1f times | %.1f times |\n", modes[i],
+               few.seconds, few.peak_bytes / megabyte, many.seconds, many.peak_bytes / megabyte,
+               time, memory);
+        if (time > MOST_GROWTH || memory > MOST_GROWTH) {
+            fprintf(stderr, "bench: %s grow by more than %d times\n", modes[i], MOST_GROWTH);
+            self->has_failed = true;
+        }
+    }
+}
+
 int main(int argc, char **argv)
 {
     bench self = {.peers = argv[1]};
     failure why = {0};
-    if (argc != 3 || !installation_find(&self.home, &why) ||
+    if ((argc != 1 && argc != 3) || !installation_find(&self.home, &why) ||
         !catalogue_load(&self.chapters, self.home.data, &why)) {
         fprintf(stderr, "bench: %s\n", why.message ? why.message : "run it by `make bench`");
         return STATUS_USAGE;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     self.programs = path_join(self.home.data, "tests/bench/programs");
+    print_counts(&self);
+    if (!self.peers)
+        return self.has_failed;
     cost optimised[COUNT_OF(workloads)];
     print_speed(&self, argv[2], optimised);
     print_growth(&self, optimised);

@@ -58,6 +58,15 @@ cost measure_kernel(bench *self, const char *kernel, unsigned size, bool optimiz
     return measure_request(self, &request);
 }
 
+cost measure_growth(bench *self, const char *mode, unsigned count)
+{
+    diagnosis_request request = {0};
+    strings_format(&request.build.sources, "%s/growth.cu", self->programs);
+    STRINGS_ADD(&request.arguments, mode);
+    strings_format(&request.arguments, "%u", count);
+    return measure_request(self, &request);
+}
+
 cost measure_chapter(bench *self, bool optimize)
 {
     failure why = {0};

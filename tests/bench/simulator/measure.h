@@ -24,6 +24,8 @@ typedef struct cost {
 
 /** One of the kernels in tests/bench/programs, on the simulator. */
 cost measure_kernel(bench *self, const char *kernel, unsigned size, bool optimize);
+/** One of the modes of tests/bench/programs/growth.cu, on the simulator. */
+cost measure_growth(bench *self, const char *mode, unsigned count);
 /** Chapter 04's solution at full size, on the simulator. */
 cost measure_chapter(bench *self, bool optimize);
 /** Another program, once. If it prints "seconds X", that is its time. */
