@@ -7,8 +7,11 @@ sim-suites: check-cases
 $(BUILD)/tests/cases: $(call members,cases,tests/cases) $(WORKBOOK_LIBRARY)
 	$(call link)
 
-check-cases: $(BUILD)/tests/cases all
-	$(call run_counted,cases,$<)
+# A job for the cases of each first word, so that progress shows.
+CASE_GROUPS := $(sort $(foreach case,$(notdir $(wildcard tests/cases/*.cu)),$(firstword $(subst -, ,$(case)))))
+check-cases: $(addprefix cases/,$(CASE_GROUPS))
+cases/%: $(BUILD)/tests/cases all
+	$(call run_counted,cases.$*,$< --name cases.$* $(wildcard tests/cases/$*-*.cu))
 cases: $(BUILD)/tests/cases all ## diagnose tests/cases: make cases [CASES='race-*']
 	$(Q)$< $(if $(CASES),$(addprefix tests/cases/,$(CASES:%.cu=%).cu))
 endif

@@ -1,8 +1,12 @@
-# `make check` runs every suite side by side, and sums their counts.
+# `make check` and `make check-all` run suites side by side, and sum their counts.
 #
-# A fragment adds a suite as a prerequisite of sim-suites or gpu-suites, with one of two recipes:
+# A fragment adds a suite as a prerequisite of sim-suites, slow-suites or gpu-suites, with one of
+# two recipes:
 #   $(call run_counted,NAME,COMMAND)  the command's last line is `N passed, N failed, N skipped`
 #   $(call run_criterion,PROGRAM)     each suite of a Criterion program becomes a job of its own
+#
+# The targets are made twice. The first pass builds them and only counts the jobs, so that the
+# second can say how far it has come.
 
 DEVICE ?= sim
 ifeq ($(filter $(DEVICE),sim gpu),)
@@ -15,21 +19,27 @@ CHAPTERS ?= $(if $(wildcard docs/primer.cu),primer) \
     $(notdir $(patsubst %/,%,$(dir $(sort $(wildcard chapters/*/chapter.json)))))
 PROVE := $(BUILD)/tests/prove
 
-run_counted = $(Q)$(SUITE) counted $(1) $(2)
-run_criterion = +$(Q)suites=$$($(SUITE) list $(1)) && $(MAKE) $$suites
+run_counted = $(Q)$(SUITE) $(if $(COUNTING),expect $(1),counted $(1) $(2))
+run_criterion = +$(Q)suites=$$($(SUITE) list $(1)) && $(if $(COUNTING),$(SUITE) expect,$(MAKE)) $$suites
 # $(call sum_suites,TARGETS) runs the targets, even past a failure, and prints the closing line.
-sum_suites = +$(Q)rm -rf $(RESULTS); $(MAKE) --keep-going $(1); $(SUITE) sum $$?
+sum_suites = +$(Q)rm -rf $(RESULTS); $(MAKE) --keep-going COUNTING=1 $(1); \
+    $(MAKE) --keep-going $(1); $(SUITE) sum $$?
 
-.PHONY: check sim-suites gpu-suites check-cli check-unit check-chapters unit cli prove quotes
+.PHONY: check check-all sim-suites slow-suites gpu-suites check-cli check-unit check-chapters \
+    unit cli prove quotes
 
-check: ## prove every chapter and run every test (DEVICE=gpu: the chapters' tests on a card)
+check: ## prove every chapter, and run the unit tests and cases (DEVICE=gpu: the chapters on a card)
 ifeq ($(DEVICE),gpu)
 	@test -e /dev/nvidiactl || test -e /dev/dxg || { echo >&2 \
 	    "make check: no NVIDIA GPU was found. Without DEVICE=gpu, the check needs none."; exit 3; }
 endif
 	$(call sum_suites,$(DEVICE)-suites)
 
-sim-suites: check-cli check-unit check-chapters
+check-all: ## that and the slow suites, with each fix compiled by itself as a student's is
+	$(call sum_suites,sim-suites slow-suites PROVE_OPTIONS=--apart)
+
+sim-suites: check-chapters check-unit
+slow-suites: check-cli
 gpu-suites: check-chapters
 
 ifneq ($(wildcard tests/cli),)
@@ -37,7 +47,7 @@ check-cli: $(BUILD)/tests/cli $(PROVE) all
 	$(call run_criterion,$<)
 else
 check-cli:
-	$(Q)$(SUITE) absent cli "a handout has no command-line tests or diagnosis cases"
+	$(if $(COUNTING),$(Q)$(SUITE) expect cli,$(Q)$(SUITE) absent cli "a handout has no command-line tests")
 endif
 check-unit: $(BUILD)/tests/unit
 	$(call run_criterion,$<)
@@ -46,7 +56,7 @@ criterion/%: FORCE
 
 check-chapters: $(addprefix prove/,$(CHAPTERS))
 prove/%: $(PROVE) all
-	$(call run_counted,$*,$(PROVE) --device $(DEVICE) $*)
+	$(call run_counted,$*,$(PROVE) --device $(DEVICE) $(PROVE_OPTIONS) $*)
 
 prove: ## prove some chapters: make prove CHAPTERS="04 05"
 	$(call sum_suites,check-chapters)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs one suite of `make check` and keeps its counts, or sums what was kept.
 #
+#   suite.sh RESULTS expect NAME...            these suites are going to run
 #   suite.sh RESULTS counted NAME COMMAND...   the command's last line holds its counts
 #   suite.sh RESULTS list PROGRAM              a make target for each suite of a Criterion program
 #   suite.sh RESULTS criterion PROGRAM SUITE
@@ -12,6 +13,18 @@ set -u
 results=$1 action=$2
 shift 2
 mkdir -p "$results"
+
+expect() {
+    printf '%s\n' "$@" >>"$results/expected"
+}
+
+# Prints a suite's output, with its place among the suites and the time since the first began.
+show() {
+    [ -f "$results/expected" ] || { cat && return; }
+    ended=$(find "$results" -name '*.counts' | wc -l) all=$(wc -l <"$results/expected")
+    seconds=$(($(date +%s) - $(date +%s -r "$results/expected")))
+    sed "1s|^|$(printf '[%2d/%d %d:%02d] ' "$ended" "$all" $((seconds / 60)) $((seconds % 60)))|"
+}
 
 # A suite that ends badly or runs nothing has failed, whatever it counted.
 record() { # NAME STATUS PASSED FAILED SKIPPED
@@ -29,9 +42,9 @@ counted() {
     "$@" >"$log" 2>&1 </dev/null
     status=$?
     pattern='^\([0-9]*\) passed, \([0-9]*\) failed, \([0-9]*\) skipped$'
-    sed "\${/$pattern/d}" "$log"
     counts=$(sed -n "\$s/$pattern/\\1 \\2 \\3/p" "$log")
     record "$name" "$status" ${counts:-0 0 0}
+    sed "\${/$pattern/d}" "$log" | show
 }
 
 list() {
@@ -52,14 +65,15 @@ criterion() {
     [ "$status" -eq 0 ] || cat "$log"
     verdict=ok
     [ "$status" -eq 0 ] || verdict=FAILED
-    printf '%-32s %s (%d of %d)\n' "$name" "$verdict" "$passed" $((passed + failed + skipped))
-    grep "^ok - $2::.* # SKIP" "$tap" | sed 's/^ok - /    skipped: /'
+    total=$((passed + failed + skipped))
     record "$name" "$status" "$passed" "$failed" "$skipped"
+    printf '%-32s %s (%d of %d)\n' "$name" "$verdict" "$passed" "$total" | show
+    grep "^ok - $2::.* # SKIP" "$tap" | sed 's/^ok - /    skipped: /'
 }
 
 absent() {
-    printf '%-32s skipped: %s\n' "$1" "$2"
     record "$1" 0 0 0 1
+    printf '%-32s skipped: %s\n' "$1" "$2" | show
 }
 
 sum() {

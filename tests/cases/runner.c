@@ -1,6 +1,6 @@
 /** @file
  *  Holds `pitfalls diagnose` to what README.md says of the cases in this folder.
- *  Usage: cases [FILE.cu...], from the top of the checkout. */
+ *  Usage: cases [--name NAME] [FILE.cu...], from the top of the checkout. */
 #include "base/source.h"
 #include "base/text.h"
 #include "course/installation.h"
@@ -138,6 +138,12 @@ static void add_case(session *all, char *path)
 int main(int count, char **words)
 {
     process_catch_interrupts();
+    const char *name = "cases";
+    if (count > 2 && strcmp(words[1], "--name") == 0) {
+        name = words[2];
+        words += 2;
+        count -= 2;
+    }
     session all = {0};
     failure why = {0};
     all.scratch = installation_find(&all.home, &why) ? folder_make_scratch(NULL, &why) : NULL;
@@ -155,7 +161,7 @@ int main(int count, char **words)
     parallel_for(all.count, parallel_cores(), try_case, report_case, &all);
     folder_remove(all.scratch);
     process_honour_interrupt();
-    printf("%-32s %s (%zu of %zu)\n", "cases", all.failed ? "FAILED" : "ok", all.count - all.failed,
+    printf("%-32s %s (%zu of %zu)\n", name, all.failed ? "FAILED" : "ok", all.count - all.failed,
            all.count);
     printf("%zu passed, %zu failed, 0 skipped\n", all.count - all.failed, all.failed);
     return all.failed ? STATUS_FAILED : STATUS_OK;
