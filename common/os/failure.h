@@ -1,18 +1,12 @@
 /** @file
- *  Exit statuses, and the way that an error travels back to `main`. */
+ *  The way that an error travels back to `main`. */
 #ifndef PITFALLS_OS_FAILURE_H
 #define PITFALLS_OS_FAILURE_H
 
+#include "base/status.h"
+
 #include <glib.h>
 #include <stdbool.h>
-
-/** What `pitfalls` exits with. */
-typedef enum exit_status {
-    STATUS_OK = 0,       /**< Clean, or passed. */
-    STATUS_FAILED = 1,   /**< Findings, failed tests, or the program itself failed. */
-    STATUS_USAGE = 2,    /**< Wrong usage, or the program does not compile. */
-    STATUS_UNJUDGED = 3, /**< Could not judge: unsupported feature, limit reached, no GPU. */
-} exit_status;
 
 /** Why a function returned false or NULL. Start it zeroed. */
 typedef struct failure {
