@@ -3,8 +3,10 @@
  *  own, and calls one passed even if it exits half-way, so its word alone is not enough.
  *
  *  In the current folder, a test's process leaves PID.record, PID.findings and PID.output, and
- *  Criterion's own process leaves results.json. workbook/test_record.c reads them. */
+ *  Criterion's own process leaves results.json. judge/test_record.c reads them. */
 #include "testing.h"
+
+#include "protocol/status.h"
 
 #include <criterion/hooks.h>
 #include <criterion/options.h>
@@ -17,7 +19,6 @@
 #include <unistd.h>
 
 enum {
-    UNJUDGED_EXIT = 3,
     WAITING_FACTOR = 6, // A test that sleeps uses no processor time, so the clock must end it.
     MOST_MESSAGES = 3,
 };
@@ -35,7 +36,7 @@ static json_t *endings;
 
 static void take_token(int count, char **arguments, char **environment)
 {
-    static const char name[] = "PITFALLS_TEST_TOKEN=";
+    static const char name[] = TEST_TOKEN_VARIABLE "=";
     (void)count, (void)arguments;
     for (; *environment; environment++) {
         char *value = *environment + sizeof name - 1;
@@ -61,7 +62,7 @@ static const char *own_file(const char *suffix)
 /** Before any other constructor, since one of the simulator's may open the report. */
 __attribute__((constructor(101))) static void choose_report_file(void)
 {
-    setenv("PITFALLS_REPORT", own_file("findings"), 1);
+    setenv(REPORT_VARIABLE, own_file("findings"), 1);
 }
 
 static void note(const char *key, json_t *value)
@@ -80,8 +81,8 @@ static rlim_t limit_from(const char *variable)
 
 static void set_limits(void)
 {
-    rlim_t seconds = limit_from("PITFALLS_TEST_SECONDS");
-    rlim_t output = limit_from("PITFALLS_TEST_OUTPUT");
+    rlim_t seconds = limit_from(TEST_SECONDS_VARIABLE);
+    rlim_t output = limit_from(TEST_OUTPUT_VARIABLE);
     if (seconds) {
         setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
         alarm((unsigned)seconds * WAITING_FACTOR);
@@ -135,7 +136,7 @@ ReportHook(TEST_CRASH)(struct criterion_test_stats *stats)
     note_ending(stats, false);
     // Code that loops in one test would only loop again in the next.
     if (stats->signal == SIGXCPU || stats->signal == SIGALRM || stats->signal == SIGXFSZ ||
-        stats->exit_code == UNJUDGED_EXIT)
+        stats->exit_code == STATUS_UNJUDGED)
         criterion_options.fail_fast = true;
 }
 

@@ -1,7 +1,6 @@
 #include "protocol/finding.h"
 
 #include "base/text.h"
-#include "protocol/wording.h"
 
 #include <stdlib.h>
 

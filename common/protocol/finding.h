@@ -5,42 +5,13 @@
 #define PITFALLS_PROTOCOL_FINDING_H
 
 #include "protocol/kinds.h"
+#include "protocol/wording.h"
 
 #include <jansson.h>
 #include <stdint.h>
 #include <stdio.h>
 
-typedef enum finding_action {
-    ACTION_NONE,
-    ACTION_READ,
-    ACTION_WRITE,
-    ACTION_UPDATE
-} finding_action;
-
-enum { FINDING_MAX_LOCATIONS = 6, FINDING_MAX_AXES = 4 };
-
-/** The index of a block, a thread or an element. */
-typedef struct finding_index {
-    bool is_known;
-    unsigned rank;                  /**< The axes in use; 0 for a variable that is no array. */
-    int64_t axes[FINDING_MAX_AXES]; /**< As they are written: (x, y, z), or [row][column]. */
-    int64_t flat;                   /**< The same index along one axis. */
-} finding_index;
-
-/** A source line and what happened on it. All but the line may be missing. */
-typedef struct finding_location {
-    const char *file; /**< As the compiler recorded it. */
-    unsigned line;    /**< From 1; 0 when unknown. */
-    uint64_t launch;  /**< From 1, in the order in which its process ran them. */
-    finding_index block;
-    finding_index thread;
-    finding_action action;
-    const char *array;     /**< Its name in the source. */
-    finding_index element; /**< From where that name points. */
-    int64_t offset;        /**< With `element`: bytes from the start of the allocation. */
-    uint64_t allocation;   /**< With `element`: that start. It does not leave the process. */
-    const char *detail;    /**< All that in words: "thread 33 of block 0 writes tile[33]". */
-} finding_location;
+enum { FINDING_MAX_LOCATIONS = 6 };
 
 /** A finding owns its strings, and those of its locations. */
 typedef struct finding {

@@ -35,47 +35,54 @@ static ptx_position distinguishing_call(const site *own, const site *other)
     return a ? *a : own->position;
 }
 
+static finding *describe_divergence(const launch *config, const barrier_event *barrier,
+                                    const warp_event *sides[2])
+{
+    finding *item = finding_create(KIND_BARRIER_DIVERGENCE, TOPIC_NONE,
+                                   "threads of one block wait at different barriers in kernel `%s`",
+                                   name_kernel(config));
+    bool swaps = sides[0]->site->position.line > sides[1]->site->position.line;
+    for (unsigned i = 0; i < 2; i++) {
+        const warp_event *side = sides[i ^ swaps];
+        unsigned others = threads_at(config, barrier, side->site) - 1;
+        finding_add(item, locate_event(config, side), "waits here, with %s",
+                    name_amount(others, "other").text);
+        ptx_position call = distinguishing_call(side->site, sides[!(i ^ swaps)]->site);
+        if (!same_line(call, side->site->position))
+            finding_add(item, locate_line(config, call), "they came by this call");
+    }
+    finding_explain(item, "Every thread of a block must reach the same __syncthreads(). A GPU may "
+                          "hang here, or let both groups go on too early.");
+    return item;
+}
+
 static void report_divergence(checker *self, const barrier_event *barrier,
                               const warp_event *sides[2])
 {
     const launch *config = self->config;
     // Once they are out of step the threads pair up wrongly at later barriers too.
-    finding_key key = {"barrier-divergence", .subject = (uintptr_t)config->kernel};
-    if (checker_repeat(self, key, 1))
-        return;
-    finding *item = finding_new(FINDING_ERROR, key.kind, NULL,
-                                "threads of one block wait at different barriers in kernel `%s`",
-                                name_kernel(config));
-    bool swaps = sides[0]->site->position.line > sides[1]->site->position.line;
-    for (unsigned i = 0; i < 2; i++) {
-        const warp_event *side = sides[i ^ swaps];
-        unsigned others = threads_at(config, barrier, side->site) - 1;
-        finding_add(item, side->site->position,
-                    phrase_of("%s waits here, with %s", name_first_thread(config, side).text,
-                              name_amount(others, "other").text));
-        ptx_position call = distinguishing_call(side->site, sides[!(i ^ swaps)]->site);
-        if (!same_line(call, side->site->position))
-            finding_add(item, call, phrase_of("they came by this call"));
-    }
-    finding_explain(item, "Every thread of a block must reach the same __syncthreads(). A GPU may "
-                          "hang here, or let both groups go on too early.");
-    checker_say(self, key, item, 1, "barriers");
+    report_key key = {KIND_BARRIER_DIVERGENCE, .kernel = config->kernel};
+    finding *item = checker_repeat(self, key, 1);
+    if (!item)
+        item = checker_say(self, key, describe_divergence(config, barrier, sides), 1, "barriers");
+    blame(self->context.findings, (harm){HARM_DIVERGENCE, .launch = config->number}, item);
 }
 
 static void note_skipped(checker *self, const barrier_event *barrier)
 {
     const warp_event *first = &barrier->arrivals[0].by;
-    finding_key key = {"skipped-barrier", .first = first->site->position};
-    if (first->site->in_library || checker_repeat(self, key, 1) ||
-        checker_has_found(self, "barrier-divergence", NULL))
+    report_key key = checker_line_key(self, KIND_SKIPPED_BARRIER, first->site);
+    if (first->site->in_library ||
+        is_skipped_barrier_explained(self->context.findings, self->config) ||
+        checker_repeat(self, key, 1))
         return;
-    finding *item = finding_new(FINDING_NOTE, key.kind, NULL,
-                                "some threads exit without reaching a barrier in kernel `%s`",
-                                name_kernel(self->config));
-    finding_add(item, key.first,
-                phrase_of("%s of %s left the kernel before this",
-                          name_amount(barrier->exited, "thread").text,
-                          name_block(self->config, barrier->block->number).text));
+    finding *item = finding_create(key.kind, TOPIC_NONE,
+                                   "some threads exit without reaching a barrier in kernel `%s`",
+                                   name_kernel(self->config));
+    finding_location at = locate_event(self->config, first);
+    at.thread = (finding_index){0};
+    finding_add(item, at, "%s of %s left the kernel before this",
+                name_amount(barrier->exited, "thread").text, word_block(at.block).text);
     finding_explain(item, "Today's GPUs do not wait for threads that have exited, but whatever "
                           "those threads would have done after the barrier is left undone.");
     checker_say(self, key, item, 1, "blocks");
@@ -96,7 +103,4 @@ static void on_barrier(observer *base, const barrier_event *barrier)
         note_skipped(self, barrier);
 }
 
-checker *barrier_checker(void)
-{
-    return checker_new(sizeof(checker), (observer){.on_barrier = on_barrier});
-}
+const checker_class barrier_checker = {sizeof(checker), {.on_barrier = on_barrier}};

@@ -1,57 +1,46 @@
 /** @file
- *  What the checkers have in common. Adding one means a file, and a line here. */
+ *  What the checkers have in common. To add one, define a checker_class in a file of its own, and
+ *  name it in checkers.c. */
 #ifndef PITFALLS_SIM_CHECK_CHECKER_H
 #define PITFALLS_SIM_CHECK_CHECKER_H
 
-#include "sim/check/checkers.h"
+#include "sim/check/consequence.h"
+#include "sim/check/context.h"
 #include "sim/check/naming.h"
-
-/** Applies `CHECKER` to the name of each, in the order in which they are told of events. */
-#define CHECKERS(CHECKER)   \
-    CHECKER(out_of_bounds)  \
-    CHECKER(misaligned)     \
-    CHECKER(use_after_free) \
-    CHECKER(host_pointer)   \
-    CHECKER(race)           \
-    CHECKER(barrier)        \
-    CHECKER(warp_mask)      \
-    CHECKER(uninitialized)  \
-    CHECKER(unread_write)   \
-    CHECKER(traffic)        \
-    CHECKER(assertion)      \
-    CHECKER(hang)           \
-    CHECKER(unjudged)
 
 /** The first member of every checker. */
 typedef struct checker {
-    observer observer;     /**< Its callbacks. */
-    check_context context; /**< What it may use. */
-    const launch *config;  /**< The launch that is running. */
+    observer observer;
+    check_context context;
+    const launch *config;   /**< The launch that is running. */
+    uint64_t faulty_launch; /**< The last in which it found an error. */
 } checker;
 
-/** Declares a checker's constructor. */
-#define DECLARE_CHECKER(name) checker *name##_checker(void);
-CHECKERS(DECLARE_CHECKER)
+/** A checker starts as `size` zeroed bytes. Without `on_launch` it has `config` set for it, and
+ *  without `destroy` it is given to free(). */
+typedef struct checker_class {
+    size_t size;
+    observer callbacks;
+} checker_class;
 
-/** A zeroed checker of `size` bytes. Unless the callbacks say otherwise, it keeps `config` up to
- *  date and is destroyed by free(). */
-checker *checker_new(size_t size, observer callbacks);
-
-/** Adds `count` to the finding under `key` and returns it; NULL if there is none yet. */
-finding *checker_repeat(checker *self, finding_key key, uint64_t count);
-/** Adds a finding that has happened `count` times to `things`, and writes it out at once. */
-void checker_say(checker *self, finding_key key, finding *item, uint64_t count, const char *things);
+/** A key for one finding about one line of the running kernel. */
+report_key checker_line_key(const checker *self, finding_kind kind, const site *where);
 /** A key for one finding about one array in the running kernel, whatever the line. */
-finding_key checker_array_key(const checker *self, const char *kind, const region *array);
-/** Whether an error of this kind has been found; and, unless it is NULL, of this topic. */
-bool checker_has_found(const checker *self, const char *kind, const char *topic);
+report_key checker_array_key(const checker *self, finding_kind kind, const region *array);
+/** Adds `count` to the finding under `key` and returns it; NULL if there is none yet. */
+finding *checker_repeat(checker *self, report_key key, uint64_t count);
+/** Adds a finding that has happened `count` times to `things`, and writes it out at once. */
+finding *checker_say(checker *self, report_key key, finding *item, uint64_t count,
+                     const char *things);
 
-/** Adds a location. */
-void finding_add(finding *item, ptx_position position, phrase detail);
+/** finding_locate(), unless the line is unknown. */
+#define finding_add(item, at, ...)                      \
+    do {                                                \
+        finding_location located = (at);                \
+        if (located.file)                               \
+            finding_locate(item, located, __VA_ARGS__); \
+    } while (0)
 /** Whether a finding has a location on this line. */
 bool finding_names(const finding *item, ptx_position position);
-
-/** "thread 3 of block 0 reads in[-1]", for the lowest lane of a fault in a known region. */
-phrase name_fault(const launch *config, const access_fault *fault);
 
 #endif

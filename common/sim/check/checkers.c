@@ -1,8 +1,38 @@
+#include "sim/check/checkers.h"
+
 #include "base/text.h"
 #include "sim/check/checker.h"
-#include "sim/record/recorder.h"
+#include "sim/record/recorder.h" // OLD
 
-#define CONSTRUCTOR(name) name##_checker,
+#include <stdlib.h>
+
+/** In the order in which they are told of events. */
+#define CHECKERS(CHECKER)   \
+    CHECKER(out_of_bounds)  \
+    CHECKER(misaligned)     \
+    CHECKER(use_after_free) \
+    CHECKER(host_pointer)   \
+    CHECKER(race)           \
+    CHECKER(barrier)        \
+    CHECKER(warp_mask)      \
+    CHECKER(uninitialized)  \
+    CHECKER(unread_write)   \
+    CHECKER(traffic)        \
+    CHECKER(stop)
+
+#define DECLARE(name) extern const checker_class name##_checker;
+#define ADDRESS(name) &name##_checker,
+CHECKERS(DECLARE)
+
+static void keep_launch(observer *self, const launch *config)
+{
+    ((checker *)self)->config = config;
+}
+
+static void free_checker(observer *self)
+{
+    free(self);
+}
 
 // OLD
 observer *checkers_create(const check_context *context)
@@ -12,15 +42,18 @@ observer *checkers_create(const check_context *context)
 
 observer *checkers_prepend(const check_context *context, observer *rest)
 {
-    static checker *(*const constructors[])(void) = {CHECKERS(CONSTRUCTOR)};
-    observer *first = rest;
-    for (size_t i = COUNT_OF(constructors); i-- > 0;) {
-        checker *made = constructors[i]();
-        made->context = *context;
-        made->observer.next = first;
-        first = &made->observer;
+    static const checker_class *const classes[] = {CHECKERS(ADDRESS)};
+    for (size_t i = COUNT_OF(classes); i-- > 0;) {
+        checker *made = allocate(1, classes[i]->size);
+        *made = (checker){classes[i]->callbacks, .context = *context};
+        if (!made->observer.on_launch)
+            made->observer.on_launch = keep_launch;
+        if (!made->observer.destroy)
+            made->observer.destroy = free_checker;
+        made->observer.next = rest;
+        rest = &made->observer;
     }
-    return first;
+    return rest;
 }
 
 void checkers_destroy(observer *first)

@@ -1,14 +1,58 @@
 /** @file
- *  Keeps quiet about what merely follows from a mistake that has been reported. */
+ *  Keeps quiet about what merely follows from a mistake that has been reported.
+ *
+ *  Whoever reports a mistake blames it for the harm that it does, in one launch or to one array.
+ *  Whoever finds a symptom asks whether such harm explains it. All the rules are in consequence.c.
+ */
 #ifndef PITFALLS_SIM_CHECK_CONSEQUENCE_H
 #define PITFALLS_SIM_CHECK_CONSEQUENCE_H
 
-#include "protocol/finding.h"
+#include "sim/check/reporter.h"
 #include "sim/event/observer.h"
 
-/** Says that a copy or fill did not write `array`, because of `cause`, which a reporter owns. */
-void blame_unwritten(region *array, const finding *cause);
+/** Each names the fields of `harm` that it has. The others are 0. */
+typedef enum harm_kind {
+    HARM_DIVERGENCE,   /**< `launch`: a block's threads are out of step. */
+    HARM_WRONG_MASK,   /**< `launch`: a warp's lanes are. */
+    HARM_ABSENT_VALUE, /**< `launch`, `line`: a shuffle's garbage is used; on line 0, to branch. */
+    HARM_SHARED_OVERRUN, /**< `launch`: an index has left a shared array. */
+    HARM_TOO_SMALL,      /**< `launch`, `array`: dynamic shared memory is too small. */
+    HARM_RACE,           /**< `launch`, `array`, `line`: the access may come too early. */
+    HARM_FAILED_WORK,    /**< `array`: the call that was to write it failed. */
+    HARM_FAULTY_KERNEL,  /**< `array`: a kernel that was given it has an error. */
+} harm_kind;
+
+typedef struct harm {
+    harm_kind kind;
+    uint64_t launch; /**< Its number. */
+    uint64_t array;  /**< The region's address. */
+    unsigned line;
+} harm;
+
+/** The reporter must own `cause`. It explains nothing while it is only a note. */
+void blame(reporter *findings, harm done, const finding *cause);
+/** Says that a copy or fill did not write `array`. */
+void blame_unwritten(reporter *findings, const region *array, const finding *cause);
 /** The same for a launch that did not run, and each array that its arguments point into. */
-void blame_arguments(const memory *space, const void *arguments, size_t size, const finding *cause);
+void blame_arguments(reporter *findings, const memory *space, const void *arguments, size_t size,
+                     const finding *cause);
+/** Says that a launch which did run has an error, and so may have stopped short. */
+void blame_kernel(reporter *findings, const memory *space, const launch *config,
+                  const finding *cause);
+
+/** How far apart two threads are. */
+typedef enum thread_distance { ONE_WARP, ONE_BLOCK, WHOLE_GRID, NO_DISTANCE } thread_distance;
+
+/** The least distance at which a race between two sites is a mistake of its own. */
+thread_distance unexplained_race(reporter *findings, const launch *config, const site *a,
+                                 const site *b);
+/** Whether a never-written value is no mistake of its own. */
+bool is_unset_explained(reporter *findings, const unset_origin *origin);
+/** Likewise threads that exit before a barrier. */
+bool is_skipped_barrier_explained(reporter *findings, const launch *config);
+/** Likewise an address far outside every shared array. */
+bool is_wild_index_explained(reporter *findings, const launch *config);
+/** Likewise an array whose end was never written. */
+bool is_tail_explained(reporter *findings, const region *array);
 
 #endif

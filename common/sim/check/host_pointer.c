@@ -33,15 +33,13 @@ static finding *host_data(const launch *config, const access_fault *fault)
     phrase pointer = name       ? phrase_of("`%s`", name)
                      : argument ? phrase_of("argument %zu", argument)
                                 : phrase_of("a pointer");
-    finding *item =
-        finding_new(FINDING_ERROR, "host-pointer", argument ? "argument" : "nested",
-                    "kernel `%s` uses host memory through %s", name_kernel(config), pointer.text);
-    finding_add(item, fault->by.site->position,
-                phrase_of("%s %s an address in the host's memory",
-                          name_first_thread(config, &fault->by).text, name_action(fault->by.site)));
-    finding_add(item, config->launched_at,
-                argument ? phrase_of("the launch passes a host address as %s", pointer.text)
-                         : phrase_of("the kernel is launched here"));
+    finding *item = finding_create(KIND_HOST_POINTER, argument ? TOPIC_ARGUMENT : TOPIC_NESTED,
+                                   "kernel `%s` uses host memory through %s", name_kernel(config),
+                                   pointer.text);
+    finding_add(item, locate_fault(config, fault), "an address in the host's memory");
+    finding_add(item, locate_line(config, config->launched_at), "%s%s",
+                argument ? "the launch passes a host address as " : "the kernel is launched here",
+                argument ? pointer.text : "");
     if (!argument)
         finding_explain(item, "The pointer is not an argument itself: it reached the kernel inside "
                               "a struct or an array.");
@@ -54,12 +52,11 @@ static finding *host_data(const launch *config, const access_fault *fault)
 static finding *host_function(const launch *config, const access_fault *fault)
 {
     finding *item =
-        finding_new(FINDING_ERROR, "host-pointer", "nested",
-                    "kernel `%s` calls through a pointer that is not to a device function",
-                    name_kernel(config));
-    finding_add(item, fault->by.site->position,
-                phrase_of("%s makes the call", name_first_thread(config, &fault->by).text));
-    finding_add(item, config->launched_at, phrase_of("the kernel is launched here"));
+        finding_create(KIND_HOST_POINTER, TOPIC_NESTED,
+                       "kernel `%s` calls through a pointer that is not to a device function",
+                       name_kernel(config));
+    finding_add(item, locate_event(config, &fault->by), "makes the call");
+    finding_add(item, locate_line(config, config->launched_at), "the kernel is launched here");
     finding_explain(item, "A function's address is good in a kernel only if device code took it.");
     return item;
 }
@@ -67,14 +64,11 @@ static finding *host_function(const launch *config, const access_fault *fault)
 static void on_fault(observer *base, const access_fault *fault)
 {
     checker *self = (checker *)base;
-    finding_key key = {"host-pointer", .first = fault->by.site->position};
+    report_key key = checker_line_key(self, KIND_HOST_POINTER, fault->by.site);
     bool is_data = fault->cause == FAULT_NO_REGION && is_host_address(fault->address);
     if ((is_data || fault->cause == FAULT_BAD_CALL) && !checker_repeat(self, key, 1))
         checker_say(self, key, (is_data ? host_data : host_function)(self->config, fault), 1,
                     "launches");
 }
 
-checker *host_pointer_checker(void)
-{
-    return checker_new(sizeof(checker), (observer){.on_fault = on_fault});
-}
+const checker_class host_pointer_checker = {sizeof(checker), {.on_fault = on_fault}};

@@ -3,17 +3,16 @@
 static void on_fault(observer *base, const access_fault *fault)
 {
     checker *self = (checker *)base;
-    finding_key key = {"misaligned", .first = fault->by.site->position};
+    report_key key = checker_line_key(self, KIND_MISALIGNED, fault->by.site);
     if (fault->cause != FAULT_MISALIGNED || checker_repeat(self, key, lane_count(fault->by.lanes)))
         return;
     const launch *config = self->config;
     uint64_t offset = fault->address - fault->region->address;
     finding *item =
-        finding_new(FINDING_ERROR, key.kind, NULL, "misaligned %u-byte access to %s in kernel `%s`",
-                    fault->size, name_region(config, fault->region).text, name_kernel(config));
-    finding_add(item, key.first,
-                phrase_of("%s, at byte %s of the allocation", name_fault(config, fault).text,
-                          name_count(offset).text));
+        finding_create(key.kind, TOPIC_NONE, "misaligned %u-byte access to %s in kernel `%s`",
+                       fault->size, name_region(config, fault->region).text, name_kernel(config));
+    finding_add(item, locate_fault(config, fault), ", at byte %s of the allocation",
+                name_count(offset).text);
     finding_explain(item,
                     "An access of %u bytes needs an address that is a multiple of %u, and this one "
                     "is %s past one. A GPU stops the kernel with \"misaligned address\".",
@@ -22,7 +21,4 @@ static void on_fault(observer *base, const access_fault *fault)
     checker_say(self, key, item, lane_count(fault->by.lanes), "accesses");
 }
 
-checker *misaligned_checker(void)
-{
-    return checker_new(sizeof(checker), (observer){.on_fault = on_fault});
-}
+const checker_class misaligned_checker = {sizeof(checker), {.on_fault = on_fault}};

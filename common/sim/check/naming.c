@@ -2,9 +2,9 @@
 
 #include "base/prose.h"
 
-#include <inttypes.h>
-#include <stdarg.h>
 #include <string.h>
+
+_Static_assert((int)PTX_MAX_DIMENSIONS == (int)FINDING_MAX_AXES, "a finding holds any index");
 
 phrase name_count(uint64_t count)
 {
@@ -16,31 +16,21 @@ phrase name_amount(uint64_t count, const char *thing)
     return phrase_of("%s %s%s", name_count(count).text, thing, count == 1 ? "" : "s");
 }
 
-static phrase name_index(extent index, extent size)
+static finding_index index_in(extent size, uint64_t number)
 {
-    if (size.z > 1)
-        return phrase_of("(%u, %u, %u)", index.x, index.y, index.z);
-    if (size.y > 1)
-        return phrase_of("(%u, %u)", index.x, index.y);
-    return phrase_of("%u", index.x);
+    extent index = extent_index(size, number);
+    unsigned rank = size.z > 1 ? 3 : size.y > 1 ? 2 : 1;
+    return (finding_index){true, rank, {index.x, index.y, index.z}, (int64_t)number};
 }
 
 phrase name_block(const launch *config, uint64_t block)
 {
-    return phrase_of("block %s", name_index(extent_index(config->grid, block), config->grid).text);
+    return word_block(index_in(config->grid, block));
 }
 
 phrase name_thread(const launch *config, uint64_t block, unsigned thread)
 {
-    return phrase_of("thread %s of %s",
-                     name_index(extent_index(config->block, thread), config->block).text,
-                     name_block(config, block).text);
-}
-
-phrase name_first_thread(const launch *config, const warp_event *event)
-{
-    unsigned thread = event->warp * WARP_SIZE + (unsigned)__builtin_ctz(event->lanes);
-    return name_thread(config, event->block->number, thread);
+    return word_thread(index_in(config->grid, block), index_in(config->block, thread));
 }
 
 const char *name_kernel(const launch *config)
@@ -160,36 +150,50 @@ static int64_t floor_divide(int64_t value, int64_t step)
     return value / step - (value % step < 0);
 }
 
-phrase name_element(const launch *config, const region *array, int64_t offset, uint32_t size)
+void locate_element(finding_location *at, const launch *config, const region *array, int64_t offset,
+                    uint32_t size)
 {
     int64_t start = 0;
     ptx_source_name name = name_and_start(config, array, &start);
     int64_t index = floor_divide(offset - start, name.element_size ? name.element_size : size);
-    if (!name.name)
-        return phrase_of("element %" PRId64, index);
-    if (index == 0 && is_scalar(array, name, size))
-        return phrase_of("%s", name.name);
-
-    phrase inner = {""};
-    for (unsigned axis = PTX_MAX_DIMENSIONS - 1; axis > 0; axis--) {
-        if (!name.dimensions[axis])
-            continue;
-        // A small step back from the start is an index of -1 in the last axis, not in the first.
-        int64_t outer = index / name.dimensions[axis];
-        inner = phrase_of("[%" PRId64 "]%s", index - outer * name.dimensions[axis], inner.text);
-        index = outer;
+    at->array = name.name;
+    at->offset = offset;
+    at->allocation = array->address;
+    at->element = (finding_index){.is_known = true, .flat = index};
+    if (index == 0 && name.name && is_scalar(array, name, size))
+        return;
+    unsigned rank = 1;
+    while (name.name && rank < FINDING_MAX_AXES && name.dimensions[rank])
+        rank++;
+    // A small step back from the start is an index of -1 in the last axis, not in the first.
+    for (unsigned axis = rank - 1; axis > 0; axis--) {
+        at->element.axes[axis] = index % name.dimensions[axis];
+        index /= name.dimensions[axis];
     }
-    return phrase_of("%s[%" PRId64 "]%s", name.name, index, inner.text);
+    at->element.axes[0] = index;
+    at->element.rank = rank;
+}
+
+phrase name_element(const launch *config, const region *array, int64_t offset, uint32_t size)
+{
+    finding_location at;
+    locate_element(&at, config, array, offset, size);
+    return word_element(at.array, at.element);
+}
+
+static finding_action action_of(const site *where)
+{
+    return where->kind == ACCESS_READ    ? ACTION_READ
+           : where->kind == ACCESS_WRITE ? ACTION_WRITE
+                                         : ACTION_UPDATE;
 }
 
 const char *name_action(const site *where)
 {
-    return where->kind == ACCESS_READ    ? "reads"
-           : where->kind == ACCESS_WRITE ? "writes"
-                                         : "atomically updates";
+    return word_action(action_of(where));
 }
 
-phrase name_unset_use(const launch *config, const warp_event *by, unset_use use)
+const char *name_unset_use(unset_use use)
 {
     static const char *const uses[] = {
         [USE_BRANCH] = "decides which way to go by that value",
@@ -198,5 +202,44 @@ phrase name_unset_use(const launch *config, const warp_event *by, unset_use use)
         [USE_PRINT] = "prints that value",
         [USE_STORE] = "stores a result that is computed from it",
     };
-    return phrase_of("%s %s", name_first_thread(config, by).text, uses[use]);
+    return uses[use];
+}
+
+finding_location locate_line(const launch *config, ptx_position position)
+{
+    return (finding_location){position.file, position.line, .launch = config ? config->number : 0};
+}
+
+finding_location locate_thread(const launch *config, const site *where, uint64_t block,
+                               unsigned thread)
+{
+    finding_location at = locate_line(config, where->position);
+    at.block = index_in(config->grid, block);
+    at.thread = index_in(config->block, thread);
+    return at;
+}
+
+finding_location locate_event(const launch *config, const warp_event *by)
+{
+    return locate_thread(config, by->site, by->block->number,
+                         by->warp * WARP_SIZE + first_lane(by->lanes));
+}
+
+finding_location locate_access(const launch *config, const site *where, uint64_t block,
+                               unsigned thread, const region *array, int64_t offset, uint32_t size)
+{
+    finding_location at = locate_thread(config, where, block, thread);
+    at.action = action_of(where);
+    locate_element(&at, config, array, offset, size);
+    return at;
+}
+
+finding_location locate_fault(const launch *config, const access_fault *fault)
+{
+    finding_location at = locate_event(config, &fault->by);
+    at.action = action_of(fault->by.site);
+    if (fault->region)
+        locate_element(&at, config, fault->region,
+                       (int64_t)(fault->address - fault->region->address), fault->size);
+    return at;
 }

@@ -12,8 +12,6 @@ phrase name_count(uint64_t count);
 phrase name_amount(uint64_t count, const char *thing);
 /** "thread 33 of block 0", or "thread (1, 2) of block (0, 3)", from flattened numbers. */
 phrase name_thread(const launch *config, uint64_t block, unsigned thread);
-/** The same, for the lowest lane of an event. */
-phrase name_first_thread(const launch *config, const warp_event *event);
 /** "block 3" or "block (0, 3)". */
 phrase name_block(const launch *config, uint64_t block);
 /** The kernel's name in the source. */
@@ -29,9 +27,25 @@ int64_t name_start(const launch *config, const region *array);
 phrase name_region(const launch *config, const region *array);
 /** "tile[2][33]", "out[-1]" or "element 7", for an access of `size` bytes. */
 phrase name_element(const launch *config, const region *array, int64_t offset, uint32_t size);
-/** "thread 0 of block 0 prints that value". */
-phrase name_unset_use(const launch *config, const warp_event *by, unset_use use);
+/** "prints that value". */
+const char *name_unset_use(unset_use use);
 /** "reads", "writes" or "atomically updates". */
 const char *name_action(const site *where);
+
+/** A line alone; `config` may be NULL. Like all that follow, it borrows its strings. */
+finding_location locate_line(const launch *config, ptx_position position);
+/** A thread at a site, from flattened numbers. */
+finding_location locate_thread(const launch *config, const site *where, uint64_t block,
+                               unsigned thread);
+/** The lowest lane of an event. */
+finding_location locate_event(const launch *config, const warp_event *by);
+/** A thread that touches `size` bytes. */
+finding_location locate_access(const launch *config, const site *where, uint64_t block,
+                               unsigned thread, const region *array, int64_t offset, uint32_t size);
+/** The lowest lane of a fault, with its element if its region is known. */
+finding_location locate_fault(const launch *config, const access_fault *fault);
+/** Fills in the array and the element; `config` may be NULL. */
+void locate_element(finding_location *at, const launch *config, const region *array, int64_t offset,
+                    uint32_t size);
 
 #endif

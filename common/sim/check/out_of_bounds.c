@@ -31,22 +31,22 @@ static bool has_overflowed(const launch *config, const access_fault *fault)
            (uint32_t)index < fault->region->size / element_size(config, fault);
 }
 
-static const char *topic_of(const launch *config, const access_fault *fault)
+static finding_topic topic_of(const launch *config, const access_fault *fault)
 {
     switch (fault->region->kind) {
     case REGION_SHARED:
-        return fault->is_dynamic ? "dynamic-shared" : "shared";
+        return fault->is_dynamic ? TOPIC_DYNAMIC_SHARED : TOPIC_SHARED;
     case REGION_LOCAL:
     case REGION_PARAMETERS:
-        return "local";
+        return TOPIC_LOCAL;
     case REGION_CONSTANT:
-        return "constant";
+        return TOPIC_CONSTANT;
     default:
-        return has_overflowed(config, fault)  ? "global-wrapped"
-               : is_below_zero(config, fault) ? "global-before"
-               : fault->is_fatal              ? "global-far"
-               : offset_of(fault) < 0         ? "global-before"
-                                              : "global-after";
+        return has_overflowed(config, fault)  ? TOPIC_GLOBAL_WRAPPED
+               : is_below_zero(config, fault) ? TOPIC_GLOBAL_BEFORE
+               : fault->is_fatal              ? TOPIC_GLOBAL_FAR
+               : offset_of(fault) < 0         ? TOPIC_GLOBAL_BEFORE
+                                              : TOPIC_GLOBAL_AFTER;
     }
 }
 
@@ -78,50 +78,61 @@ static void explain(finding *item, const launch *config, const access_fault *fau
 }
 
 /** Adds another line that strays. The line that sets the size, if there is one, stays last. */
-static void add_access(finding *item, ptx_position position, phrase detail, bool has_size_line)
+static void add_access(finding *item, const launch *config, const access_fault *fault)
 {
     size_t count = item->location_count;
-    finding_add(item, position, detail);
-    if (has_size_line && count > 1 && item->location_count > count) {
+    finding_add(item, locate_fault(config, fault), NULL);
+    if (count > 1 && item->location_count > count && !item->locations[count - 1].action) {
         finding_location size_line = item->locations[count - 1];
         item->locations[count - 1] = item->locations[count];
         item->locations[count] = size_line;
     }
 }
 
+static finding *describe_stray(const launch *config, const access_fault *fault)
+{
+    const region *array = fault->region;
+    finding *item = finding_create(KIND_OUT_OF_BOUNDS, topic_of(config, fault),
+                                   "out-of-bounds %s of %s in kernel `%s`",
+                                   fault->by.site->kind == ACCESS_READ ? "read" : "write",
+                                   name_region(config, array).text, name_kernel(config));
+    add_access(item, config, fault);
+    if (fault->is_dynamic)
+        finding_add(item, locate_line(config, config->launched_at), "this launch gives it %s",
+                    name_amount(array->size, "byte").text);
+    else if (!finding_names(item, array->source.declared))
+        finding_add(item, locate_line(NULL, array->source.declared), "its size is set here");
+    explain(item, config, fault);
+    return item;
+}
+
 static void stray_access(checker *self, const access_fault *fault)
 {
     const launch *config = self->config;
-    const region *array = fault->region;
-    finding_key key = checker_array_key(self, "out-of-bounds", array);
-    finding *item = checker_repeat(self, key, lane_count(fault->by.lanes));
-    if (item) {
-        if (!finding_names(item, fault->by.site->position))
-            add_access(item, fault->by.site->position, name_fault(config, fault),
-                       array->source.declared.line || fault->is_dynamic);
-        return;
-    }
-    item = finding_new(FINDING_ERROR, key.kind, topic_of(config, fault),
-                       "out-of-bounds %s of %s in kernel `%s`",
-                       fault->by.site->kind == ACCESS_READ ? "read" : "write",
-                       name_region(config, array).text, name_kernel(config));
-    finding_add(item, fault->by.site->position, name_fault(config, fault));
+    reporter *findings = self->context.findings;
+    report_key key = checker_array_key(self, KIND_OUT_OF_BOUNDS, fault->region);
+    unsigned count = lane_count(fault->by.lanes);
+    finding *item = checker_repeat(self, key, count);
+    if (!item)
+        item = checker_say(self, key, describe_stray(config, fault), count, "accesses");
+    else if (!finding_names(item, fault->by.site->position))
+        add_access(item, config, fault);
+    if (fault->region->kind == REGION_SHARED)
+        blame(findings, (harm){HARM_SHARED_OVERRUN, .launch = config->number}, item);
     if (fault->is_dynamic)
-        finding_add(item, config->launched_at,
-                    phrase_of("this launch gives it %s", name_amount(array->size, "byte").text));
-    else if (!finding_names(item, array->source.declared))
-        finding_add(item, array->source.declared, phrase_of("its size is set here"));
-    explain(item, config, fault);
-    checker_say(self, key, item, lane_count(fault->by.lanes), "accesses");
+        blame(findings, (harm){HARM_TOO_SMALL, config->number, .array = fault->region->address},
+              item);
 }
 
 static void wild_access(checker *self, const access_fault *fault)
 {
     const launch *config = self->config;
-    finding_key key = {"out-of-bounds", .first = fault->by.site->position};
+    report_key key = checker_line_key(self, KIND_OUT_OF_BOUNDS, fault->by.site);
+    key.topic = fault->cause == FAULT_OUT_OF_BOUNDS ? TOPIC_SHARED : TOPIC_NULL;
     // A shared index that strays far is the same mistake as those that strayed a little.
     if (checker_repeat(self, key, lane_count(fault->by.lanes)) ||
-        (fault->cause == FAULT_OUT_OF_BOUNDS && checker_has_found(self, key.kind, NULL)))
+        (fault->cause == FAULT_OUT_OF_BOUNDS &&
+         is_wild_index_explained(self->context.findings, config)))
         return;
     bool is_null = fault->address + (UINT64_C(1) << 32) < UINT64_C(1) << 35;
     const char *what = fault->cause == FAULT_WRONG_SPACE ? "memory that does not allow it"
@@ -129,14 +140,13 @@ static void wild_access(checker *self, const access_fault *fault)
                            ? "an address far outside every shared array"
                        : is_null ? "a null pointer"
                                  : "a pointer to no allocation";
-    finding *item = finding_new(FINDING_ERROR, key.kind,
-                                fault->cause == FAULT_OUT_OF_BOUNDS ? "shared" : "null",
-                                "access through %s in kernel `%s`", what, name_kernel(config));
-    finding_add(item, key.first,
-                phrase_of("%s %s %s at address 0x%" PRIx64,
-                          name_first_thread(config, &fault->by).text, name_action(fault->by.site),
-                          name_amount(fault->size, "byte").text, fault->address));
-    finding_add(item, config->launched_at, phrase_of("the kernel is launched here"));
+    finding *item = finding_create(key.kind, key.topic, "access through %s in kernel `%s`", what,
+                                   name_kernel(config));
+    finding_location at = locate_fault(config, fault);
+    at.element = (finding_index){0};
+    finding_add(item, at, "%s at address 0x%" PRIx64, name_amount(fault->size, "byte").text,
+                fault->address);
+    finding_add(item, locate_line(config, config->launched_at), "the kernel is launched here");
     if (fault->cause == FAULT_WRONG_SPACE)
         finding_explain(item, "A kernel cannot write to constant memory, and atomics work only on "
                               "global and shared memory.");
@@ -157,7 +167,4 @@ static void on_fault(observer *base, const access_fault *fault)
         wild_access(self, fault);
 }
 
-checker *out_of_bounds_checker(void)
-{
-    return checker_new(sizeof(checker), (observer){.on_fault = on_fault});
-}
+const checker_class out_of_bounds_checker = {sizeof(checker), {.on_fault = on_fault}};

@@ -1,6 +1,5 @@
 #include "sim/check/reporter.h"
 
-#include "base/table.h"
 #include "base/text.h"
 #include "protocol/report_file.h"
 #include "render/finding_print.h" // OLD
@@ -30,6 +29,7 @@ struct reporter {
     hash_table slots;  /**< From a key, less its files, to the latest id. */
     unsigned *changed; /**< The ids that the next flush looks at. */
     size_t changed_count;
+    hash_table causes;
 };
 
 static uint64_t now_ns(void)
@@ -51,6 +51,7 @@ reporter *reporter_create(const char *path)
     self->path = path ? text_format("%s", path) : NULL;
     self->start_ns = now_ns();
     self->slots.record_size = sizeof(unsigned);
+    self->causes.record_size = sizeof(finding *);
     return self;
 }
 
@@ -58,6 +59,7 @@ void reporter_destroy(reporter *self)
 {
     finding_list_clear(&self->findings);
     table_clear(&self->slots);
+    table_clear(&self->causes);
     free(self->changed);
     free(self->entries);
     free(self->path);
@@ -122,6 +124,11 @@ void reporter_revise(reporter *self, const finding *item)
 const finding_list *reporter_findings(const reporter *self)
 {
     return &self->findings;
+}
+
+hash_table *reporter_causes(reporter *self)
+{
+    return &self->causes;
 }
 
 /** A growing count is rewritten only when it has doubled, unless it must be exact. */

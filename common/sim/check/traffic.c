@@ -29,17 +29,18 @@ typedef struct line_cost {
     uint64_t pattern;            /**< The one that `known` is for. */
     uint8_t known[SECTOR_BYTES]; /**< Its cost by where in a sector it starts; 0 if unknown. */
     phrase array;
-    phrase example;
+    finding_location example;
+    phrase next_element;
 } line_cost;
 
 typedef struct traffic {
     checker base;
-    uint32_t
-        *line_of_site; /**< A site's place in `lines`, plus 1: for global memory, then shared. */
+    /** A site's place in `lines`, plus 1: for global memory, then shared. */
+    uint32_t *line_of_site;
     line_cost *lines;
     size_t line_count;
-    lane_mask (*busy)[WARP_SIZE]; /**< For each seat and warp, who has touched global memory. */
-    size_t seat_count;
+    lane_mask (*busy)[WARP_SIZE]; /**< For each slot and warp, who has touched global memory. */
+    size_t slot_count;
     uint64_t busy_threads;
     uint64_t busy_blocks;
     cost_scratch scratch;
@@ -67,12 +68,11 @@ static void keep_example(const launch *config, line_cost *line, const warp_acces
         previous = lane;
     }
     line->array = name_region(config, access->region);
-    line->example = phrase_of(
-        "%s %s %s, and the next lane %s",
-        name_thread(config, access->by.block->number, access->by.warp * WARP_SIZE + first).text,
-        name_action(line->site),
-        name_element(config, access->region, (int64_t)access->offsets[first], access->size).text,
-        name_element(config, access->region, (int64_t)access->offsets[second], access->size).text);
+    line->example = locate_access(config, line->site, access->by.block->number,
+                                  access->by.warp * WARP_SIZE + first, access->region,
+                                  (int64_t)access->offsets[first], access->size);
+    line->next_element =
+        name_element(config, access->region, (int64_t)access->offsets[second], access->size);
 }
 
 static uint32_t *place_of(const traffic *self, const site *where, bool is_shared)
@@ -94,7 +94,7 @@ static void add_cost(traffic *self, line_cost *line, const warp_access *access, 
     line->least += line->each_least < spent ? line->each_least : spent;
     line->lanes += line->each_lanes;
     if (!line->is_shared)
-        self->busy[access->by.block->seat][access->by.warp] |= access->by.lanes;
+        self->busy[access->by.block->slot][access->by.warp] |= access->by.lanes;
 }
 
 /** Works out an access's sectors or passes, and keeps it as the example if it is the worst. */
@@ -159,15 +159,23 @@ static void count_line(probe_counts *counts, const line_cost *line)
     raise_to(&counts->widest_access, line->size);
 }
 
+static void on_launch(observer *base, const launch *config)
+{
+    traffic *self = (traffic *)base;
+    self->base.config = config;
+    if (!self->line_of_site)
+        self->line_of_site = sparse_map(sizeof(uint32_t[2]) * SITE_NUMBERS);
+}
+
 static void on_block(observer *base, const block_view *block, region *shared, size_t count)
 {
     (void)shared;
     (void)count;
     traffic *self = (traffic *)base;
-    if (block->seat == self->seat_count)
-        self->busy = grow(self->busy, self->seat_count++, sizeof *self->busy);
+    if (block->slot == self->slot_count)
+        self->busy = grow(self->busy, self->slot_count++, sizeof *self->busy);
     FOR_LANES (warp)
-        self->busy[block->seat][warp] = 0;
+        self->busy[block->slot][warp] = 0;
 }
 
 static void on_block_end(observer *base, const block_view *block, region *shared, size_t count)
@@ -177,7 +185,7 @@ static void on_block_end(observer *base, const block_view *block, region *shared
     traffic *self = (traffic *)base;
     uint64_t threads = 0;
     for (unsigned warp = 0; warp < WARP_SIZE; warp++)
-        threads += lane_count(self->busy[block->seat][warp]);
+        threads += lane_count(self->busy[block->slot][warp]);
     self->busy_threads += threads;
     self->busy_blocks += threads > 0;
     raise_to(&self->base.context.counts->busy_block_threads, threads);
@@ -185,17 +193,17 @@ static void on_block_end(observer *base, const block_view *block, region *shared
 
 static void note_waste(checker *self, const line_cost *line)
 {
-    finding_key key = {line->is_shared ? "bank-conflict" : "uncoalesced",
-                       .first = line->site->position};
+    report_key key =
+        checker_line_key(self, line->is_shared ? KIND_BANK_CONFLICT : KIND_UNCOALESCED, line->site);
     if (line->requests < FEWEST_REQUESTS ||
         line->spent < line->least * (line->is_shared ? WASTEFUL_PASSES : WASTEFUL_SECTORS) ||
         line->site->in_library || line->site->kind == ACCESS_UPDATE ||
         checker_repeat(self, key, line->requests))
         return;
-    finding *item = finding_new(FINDING_NOTE, key.kind, NULL, "%s %s in kernel `%s`",
-                                line->is_shared ? "bank conflicts on" : "uncoalesced access to",
-                                line->array.text, name_kernel(self->config));
-    finding_add(item, key.first, line->example);
+    finding *item = finding_create(key.kind, TOPIC_NONE, "%s %s in kernel `%s`",
+                                   line->is_shared ? "bank conflicts on" : "uncoalesced access to",
+                                   line->array.text, name_kernel(self->config));
+    finding_add(item, line->example, ", and the next lane %s", line->next_element.text);
     if (line->is_shared)
         finding_explain(
             item,
@@ -244,16 +252,12 @@ static void destroy(observer *base)
     free(self);
 }
 
-checker *traffic_checker(void)
-{
-    observer callbacks = {.on_access = on_access,
-                          .on_block = on_block,
-                          .on_block_end = on_block_end,
-                          .on_launch_end = on_launch_end,
-                          .on_barrier = on_barrier,
-                          .on_warp_sync = on_warp_sync,
-                          .destroy = destroy};
-    traffic *self = (traffic *)checker_new(sizeof(traffic), callbacks);
-    self->line_of_site = sparse_map(sizeof(uint32_t[2]) * SITE_NUMBERS);
-    return &self->base;
-}
+const checker_class traffic_checker = {sizeof(traffic),
+                                       {.on_launch = on_launch,
+                                        .on_access = on_access,
+                                        .on_block = on_block,
+                                        .on_block_end = on_block_end,
+                                        .on_launch_end = on_launch_end,
+                                        .on_barrier = on_barrier,
+                                        .on_warp_sync = on_warp_sync,
+                                        .destroy = destroy}};

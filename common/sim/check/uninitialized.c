@@ -5,10 +5,8 @@
 #include "sim/check/checker.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct pending {
-    finding_key key;
     finding *item;
     const unset_origin *origin;
 } pending;
@@ -24,13 +22,13 @@ static bool is_private(const unset_origin *origin)
     return origin->cause == ORIGIN_REGISTER || origin->memory.kind == REGION_LOCAL;
 }
 
-static const char *topic_of(const unset_origin *origin)
+static finding_topic topic_of(const unset_origin *origin)
 {
     if (is_private(origin))
-        return "local";
+        return TOPIC_LOCAL;
     if (origin->memory.kind == REGION_SHARED)
-        return "shared";
-    return origin->memory.unset_count < origin->memory.size ? "global-partial" : "global";
+        return TOPIC_SHARED;
+    return origin->memory.unset_count < origin->memory.size ? TOPIC_GLOBAL_PARTIAL : TOPIC_GLOBAL;
 }
 
 static void explain(finding *item, const unset_origin *origin)
@@ -57,23 +55,25 @@ static finding *describe(const launch *config, const warp_event *by, unset_use u
     const launch *reading = &origin->config;
     const region *array = &origin->memory;
     phrase what = name_region(reading, array);
-    phrase element =
-        name_element(reading, array, (int64_t)origin->offset, origin->size ? origin->size : 1);
+    finding_location read = locate_thread(reading, origin->site, origin->block, origin->thread);
+    read.action = ACTION_READ;
     if (is_private(origin) && (origin->cause == ORIGIN_REGISTER || !array->source.name)) {
-        what = array->source.name ? phrase_of("variable `%s`", array->source.name)
-                                  : phrase_of("local variable");
-        element = phrase_of("%s", array->source.name ? array->source.name : "a variable");
+        read.array = array->source.name;
+        read.element.is_known = read.array;
+        what = read.array ? phrase_of("variable `%s`", read.array) : phrase_of("local variable");
+    } else {
+        locate_element(&read, reading, array, (int64_t)origin->offset,
+                       origin->size ? origin->size : 1);
     }
-    finding *item =
-        finding_new(FINDING_ERROR, "uninitialized", topic_of(origin),
-                    "uninitialized value from %s in kernel `%s`", what.text, name_kernel(reading));
-    finding_add(item, origin->site->position,
-                phrase_of("%s reads %s, which nothing has written",
-                          name_thread(reading, origin->block, origin->thread).text, element.text));
+    finding *item = finding_create(KIND_UNINITIALIZED, topic_of(origin),
+                                   "uninitialized value from %s in kernel `%s`", what.text,
+                                   name_kernel(reading));
+    finding_add(item, read, "%s, which nothing has written",
+                read.element.is_known ? "" : "a variable");
     if (by->site != origin->site)
-        finding_add(item, by->site->position, name_unset_use(config, by, use));
+        finding_add(item, locate_event(config, by), "%s", name_unset_use(use));
     if (!is_private(origin) && array->kind != REGION_SHARED)
-        finding_add(item, array->source.declared, phrase_of("it was allocated here"));
+        finding_add(item, locate_line(NULL, array->source.declared), "it was allocated here");
     explain(item, origin);
     return item;
 }
@@ -82,43 +82,44 @@ static void on_unset_use(observer *base, const warp_event *by, unset_use use,
                          const unset_origin *origin)
 {
     uninitialized *self = (uninitialized *)base;
+    reporter *findings = self->base.context.findings;
     // CUB and its kin pad partial tiles with garbage of their own, and branch on it harmlessly.
     bool is_librarys = origin->site->in_library && by->site->in_library &&
                        (is_private(origin) || origin->memory.kind == REGION_SHARED) &&
                        use == USE_BRANCH;
     if (origin->cause == ORIGIN_ABSENT_LANE || is_librarys)
         return;
-    finding_key key = {"uninitialized", .first = origin->site->position,
-                       .other = origin->memory.source.declared};
+    // Arrays from one allocating line are one, unless an error explains only one of them.
     for (pending *known = self->found; known < self->found + self->count; known++) {
-        if (known->origin == origin ||
-            (same_line(known->key.first, key.first) && same_line(known->key.other, key.other))) {
+        const unset_origin *other = known->origin;
+        if (other == origin ||
+            (same_line(other->site->position, origin->site->position) &&
+             same_line(other->memory.source.declared, origin->memory.source.declared) &&
+             is_unset_explained(findings, other) == is_unset_explained(findings, origin))) {
             known->item->count++;
             return;
         }
     }
     APPEND(self->found, self->count,
-           (pending){key, describe(self->base.config, by, use, origin), origin});
+           (pending){describe(self->base.config, by, use, origin), origin});
 }
 
-static bool is_explained(const checker *self, const pending *found)
+static void conclude(checker *self, finding *item, const unset_origin *origin)
 {
-    if (is_private(found->origin))
-        return false;
-    const finding_list *others = reporter_findings(self->context.findings);
-    for (size_t i = 0; i < others->count; i++) {
-        const finding *other = others->items[i];
-        if ((!strcmp(other->kind, "race") || !strcmp(other->kind, "stream-race")) &&
-            finding_names(other, found->key.first))
-            return true;
+    // One array that nobody filled is one mistake, however many lines read it.
+    report_key key = checker_array_key(self, KIND_UNINITIALIZED, &origin->memory);
+    if (is_private(origin)) {
+        key = (report_key){key.kind, origin->site->position, origin->memory.source.declared,
+                           .kernel = origin->config.kernel};
     }
-    if (found->origin->memory.kind == REGION_SHARED)
-        return checker_has_found(self, "barrier-divergence", NULL) ||
-               checker_has_found(self, "out-of-bounds", "dynamic-shared");
-    // Work that failed has left its output unwritten.
-    return checker_has_found(self, "api-error", "launch") ||
-           checker_has_found(self, "api-error", "copy") ||
-           checker_has_found(self, "out-of-bounds", "copy");
+    finding *known = checker_repeat(self, key, item->count);
+    if (!known) {
+        checker_say(self, key, item, item->count, "uses of such values");
+        return;
+    }
+    if (origin->site->position.file && !finding_names(known, origin->site->position))
+        finding_copy_location(known, &item->locations[0]);
+    finding_free(item);
 }
 
 static void on_launch_end(observer *base, const launch_result *result)
@@ -126,28 +127,15 @@ static void on_launch_end(observer *base, const launch_result *result)
     (void)result;
     uninitialized *self = (uninitialized *)base;
     for (pending *found = self->found; found < self->found + self->count; found++) {
-        // One array that nobody filled is one mistake, however many lines read it.
-        finding_key key =
-            is_private(found->origin)
-                ? found->key
-                : checker_array_key(&self->base, found->key.kind, &found->origin->memory);
-        bool is_consequence = is_explained(&self->base, found);
-        finding *known =
-            is_consequence ? NULL : checker_repeat(&self->base, key, found->item->count);
-        if (known && !finding_names(known, found->key.first) && found->item->location_count)
-            finding_add(known, found->key.first, phrase_of("%s", found->item->locations[0].detail));
-        if (known || is_consequence)
+        if (is_unset_explained(self->base.context.findings, found->origin))
             finding_free(found->item);
         else
-            checker_say(&self->base, key, found->item, found->item->count, "uses of such values");
+            conclude(&self->base, found->item, found->origin);
     }
     free(self->found);
     self->found = NULL;
     self->count = 0;
 }
 
-checker *uninitialized_checker(void)
-{
-    return checker_new(sizeof(uninitialized),
-                       (observer){.on_unset_use = on_unset_use, .on_launch_end = on_launch_end});
-}
+const checker_class uninitialized_checker = {
+    sizeof(uninitialized), {.on_unset_use = on_unset_use, .on_launch_end = on_launch_end}};

@@ -10,11 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 1024 };
-
 typedef struct word {
-    const site
-        *unread; /**< The store that nobody has read since, if its value went nowhere else. */
+    /** The store that nobody has read since, if its value went nowhere else. */
+    const site *unread;
     uint32_t weight;
     uint16_t thread;
     uint8_t size;
@@ -27,8 +25,8 @@ typedef struct tally {
     bool is_skipped;     /**< An earlier block only copied into it. */
     uint32_t first_hand; /**< Values stored by threads that had read none. */
     bool is_reused;      /**< A value went into two others, as in a scan or a stencil. */
-    uint32_t carried[MOST_THREADS];
-    bool carries_reused[MOST_THREADS];
+    uint32_t carried[CARD_BLOCK_THREADS];
+    bool carries_reused[CARD_BLOCK_THREADS];
     word words[];
 } tally;
 
@@ -47,11 +45,10 @@ static void on_block(observer *base, const block_view *block, region *shared, si
     (void)base;
     (void)block;
     for (region *array = shared; array < shared + count; array++) {
-        tally *counts = (tally *)array->notes[REGION_NOTE_UNREAD];
+        tally *counts = region_note_of(array, release_tally);
         if (!counts) {
             counts = allocate(1, sizeof *counts + word_count(array) * sizeof(word));
-            counts->note.release = release_tally;
-            array->notes[REGION_NOTE_UNREAD] = &counts->note;
+            region_add_note(array, &counts->note, release_tally);
         } else if (!(counts->is_skipped = !counts->is_combined)) {
             counts->first_hand = 0;
             memset(counts->carries_reused, 0, sizeof counts->carries_reused);
@@ -93,7 +90,7 @@ static void note_write(tally *counts, word *at, const warp_access *access, unsig
 static void on_access(observer *base, const warp_access *access)
 {
     (void)base;
-    tally *counts = (tally *)access->region->notes[REGION_NOTE_UNREAD];
+    tally *counts = region_note_of(access->region, release_tally);
     if (!counts || counts->is_skipped || counts->is_reused)
         return;
     access_kind kind = access->by.site->kind;
@@ -125,18 +122,18 @@ static void judge(checker *self, const block_view *block, const region *array, c
         if (!heaviest || at->weight > heaviest->weight)
             heaviest = at;
     }
-    finding_key key = checker_array_key(self, "unread-write", array);
+    report_key key = checker_array_key(self, KIND_UNREAD_WRITE, array);
     if (!heaviest || checker_repeat(self, key, 1))
         return;
     const launch *config = self->config;
-    finding *item = finding_new(FINDING_NOTE, key.kind, NULL,
-                                "partial results in %s are dropped in kernel `%s`",
-                                name_region(config, array).text, name_kernel(config));
-    phrase element = name_element(
-        config, array, (heaviest - counts->words) * (int64_t)sizeof(uint32_t), heaviest->size);
-    finding_add(item, heaviest->unread->position,
-                phrase_of("%s writes %s, and nothing ever reads it",
-                          name_thread(config, block->number, heaviest->thread).text, element.text));
+    finding *item =
+        finding_create(key.kind, TOPIC_NONE, "partial results in %s are dropped in kernel `%s`",
+                       name_region(config, array).text, name_kernel(config));
+    int64_t offset = (heaviest - counts->words) * (int64_t)sizeof(uint32_t);
+    finding_add(item,
+                locate_access(config, heaviest->unread, block->number, heaviest->thread, array,
+                              offset, heaviest->size),
+                ", and nothing ever reads it");
     finding_explain(item, "The block leaves %s unread:", name_amount(dropped, "element").text);
     uint64_t listed = 0;
     for (const word *at = counts->words; at < counts->words + word_count(array) && listed < 8; at++)
@@ -156,16 +153,14 @@ static void judge(checker *self, const block_view *block, const region *array, c
 static void on_block_end(observer *base, const block_view *block, region *shared, size_t count)
 {
     for (const region *array = shared; array < shared + count; array++) {
-        const tally *counts = (const tally *)array->notes[REGION_NOTE_UNREAD];
+        const tally *counts = region_note_of(array, release_tally);
         if (counts->is_combined && !counts->is_reused)
             judge((checker *)base, block, array, counts);
     }
 }
 
-checker *unread_write_checker(void)
-{
-    return checker_new(sizeof(checker), (observer){.ignores = ~(1U << CLASS_SHARED),
-                                                   .on_block = on_block,
-                                                   .on_access = on_access,
-                                                   .on_block_end = on_block_end});
-}
+const checker_class unread_write_checker = {sizeof(checker),
+                                            {.ignores = ~(1U << CLASS_SHARED),
+                                             .on_block = on_block,
+                                             .on_access = on_access,
+                                             .on_block_end = on_block_end}};

@@ -4,9 +4,9 @@ static finding *stale_access(const launch *config, const access_fault *fault)
 {
     const region *array = fault->region;
     finding *item =
-        finding_new(FINDING_ERROR, "use-after-free", NULL, "use after free of %s in kernel `%s`",
-                    name_region(config, array).text, name_kernel(config));
-    finding_add(item, fault->by.site->position, name_fault(config, fault));
+        finding_create(KIND_USE_AFTER_FREE, TOPIC_NONE, "use after free of %s in kernel `%s`",
+                       name_region(config, array).text, name_kernel(config));
+    finding_add(item, locate_fault(config, fault), NULL);
     if (array->kind == REGION_LOCAL)
         finding_explain(item, "The function that it belongs to has returned.");
     else
@@ -18,13 +18,12 @@ static finding *stale_access(const launch *config, const access_fault *fault)
 static finding *bad_free(const launch *config, const access_fault *fault)
 {
     bool is_second = fault->region && fault->region->is_freed;
-    finding *item = finding_new(FINDING_ERROR, is_second ? "use-after-free" : "api-error",
-                                is_second ? NULL : "free", "%s in kernel `%s`",
-                                is_second ? "memory is freed a second time"
-                                          : "free() of a pointer that malloc() did not return",
-                                name_kernel(config));
-    finding_add(item, fault->by.site->position,
-                phrase_of("%s frees it", name_first_thread(config, &fault->by).text));
+    finding *item = finding_create(is_second ? KIND_USE_AFTER_FREE : KIND_API_ERROR,
+                                   is_second ? TOPIC_NONE : TOPIC_FREE, "%s in kernel `%s`",
+                                   is_second ? "memory is freed a second time"
+                                             : "free() of a pointer that malloc() did not return",
+                                   name_kernel(config));
+    finding_add(item, locate_event(config, &fault->by), "frees it");
     return item;
 }
 
@@ -34,23 +33,19 @@ static void on_fault(observer *base, const access_fault *fault)
     if (fault->cause != FAULT_FREED && fault->cause != FAULT_BAD_FREE)
         return;
     const region *array = fault->region;
-    finding_key key = fault->cause == FAULT_FREED
-                          ? checker_array_key(self, "use-after-free", array)
-                          : (finding_key){"bad free", .first = fault->by.site->position};
+    report_key key = fault->cause == FAULT_FREED
+                         ? checker_array_key(self, KIND_USE_AFTER_FREE, array)
+                         : checker_line_key(self, KIND_API_ERROR, fault->by.site);
     if (checker_repeat(self, key, lane_count(fault->by.lanes)))
         return;
     finding *item = (fault->cause == FAULT_FREED ? stale_access : bad_free)(self->config, fault);
     if (array && array->is_freed) {
-        finding_add(item, array->freed_at, phrase_of("it was freed here"));
-        finding_add(
-            item, array->source.declared,
-            phrase_of("it was %s here", array->kind == REGION_LOCAL ? "declared" : "allocated"));
+        finding_add(item, locate_line(NULL, array->freed_at), "it was freed here");
+        finding_add(item, locate_line(NULL, array->source.declared), "it was %s here",
+                    array->kind == REGION_LOCAL ? "declared" : "allocated");
     }
     checker_say(self, key, item, lane_count(fault->by.lanes),
                 fault->cause == FAULT_FREED ? "accesses" : "calls");
 }
 
-checker *use_after_free_checker(void)
-{
-    return checker_new(sizeof(checker), (observer){.on_fault = on_fault});
-}
+const checker_class use_after_free_checker = {sizeof(checker), {.on_fault = on_fault}};

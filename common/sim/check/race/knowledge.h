@@ -24,25 +24,25 @@ typedef struct fact {
 } fact;
 
 /** An access to ask about. */
-typedef struct deed {
-    uint64_t block;    /**< Its block. */
-    unsigned thread;   /**< Its thread. */
+typedef struct recorded_access {
+    uint64_t block;
+    unsigned thread;
     int64_t time;      /**< Its stamp. */
     bool in_own_block; /**< The asker is in the same block. */
-} deed;
+} recorded_access;
 
 enum { KNOWLEDGE_BUCKETS = 4096 };
 
 /** The nodes of one launch, and the search that was made last. Zero it before its first use. */
 typedef struct knowledge_graph {
     struct knowledge_node *nodes; /**< In order of creation. */
-    size_t count;                 /**< Entries in `nodes`. */
-    knowledge before_first;       /**< The last node of earlier launches. */
-    knowledge root;               /**< Where the search started. */
-    uint32_t search;              /**< Its number. */
-    knowledge *frontier;          /**< A heap of the nodes still to visit, newest on top. */
-    size_t frontier_count;        /**< Entries in `frontier`. */
-    knowledge *visited;           /**< Chains of the visited facts, by block. */
+    size_t count;
+    knowledge before_first; /**< The last node of earlier launches. */
+    knowledge root;         /**< Where the search started. */
+    uint32_t search;        /**< Its number. */
+    knowledge *frontier;    /**< A heap of the nodes still to visit, newest on top. */
+    size_t frontier_count;
+    knowledge *visited; /**< Chains of the visited facts, by block. */
 } knowledge_graph;
 
 /** `known`, and one more fact. */
@@ -50,7 +50,7 @@ knowledge knowledge_add(knowledge_graph *self, knowledge known, fact learnt);
 /** Both `a` and `b`. */
 knowledge knowledge_join(knowledge_graph *self, knowledge a, knowledge b);
 /** Whether `known` includes an access. */
-bool knowledge_covers(knowledge_graph *self, knowledge known, deed asked);
+bool knowledge_covers(knowledge_graph *self, knowledge known, recorded_access asked);
 /** Frees the nodes. */
 void knowledge_forget(knowledge_graph *self);
 

@@ -22,12 +22,12 @@ void ordering_start(ordering *self)
 
 void ordering_finish(ordering *self)
 {
-    for (size_t i = 0; i < self->seat_count; i++) {
-        free(self->seats[i]->lane_barrier);
-        free(self->seats[i]->threads);
-        free(self->seats[i]);
+    for (size_t i = 0; i < self->slot_count; i++) {
+        free(self->slots[i]->lane_barrier);
+        free(self->slots[i]->threads);
+        free(self->slots[i]);
     }
-    free(self->seats);
+    free(self->slots);
     free(self->turns);
     knowledge_forget(&self->graph);
     *self = (ordering){.now = self->now, .graph = self->graph};
@@ -40,24 +40,24 @@ static void clear_threads(block_order *block)
     block->has_thread_knowledge = false;
 }
 
-void ordering_seat(ordering *self, const block_view *block)
+void ordering_start_block(ordering *self, const block_view *block)
 {
-    if (block->seat == self->seat_count)
-        APPEND(self->seats, self->seat_count, allocate(1, sizeof(block_order)));
-    block_order *seated = self->seats[block->seat];
-    seated->number = block->number;
-    seated->barrier = tick(self);
-    seated->known = seated->fenced = 0;
-    seated->has_finer_order = false;
-    clear_threads(seated);
+    if (block->slot == self->slot_count)
+        APPEND(self->slots, self->slot_count, allocate(1, sizeof(block_order)));
+    block_order *started = self->slots[block->slot];
+    started->number = block->number;
+    started->barrier = tick(self);
+    started->known = started->fenced = 0;
+    started->has_finer_order = false;
+    clear_threads(started);
     self->current = NULL;
 }
 
 void ordering_switch(ordering *self, const block_view *block)
 {
-    if (self->current == self->seats[block->seat])
+    if (self->current == self->slots[block->slot])
         return;
-    self->current = self->seats[block->seat];
+    self->current = self->slots[block->slot];
     self->turn_start = tick(self);
 }
 
@@ -226,7 +226,7 @@ bool ordering_precedes(ordering *self, stamp earlier, bool is_shared, unsigned t
             return true;
     }
     knowledge known = known_by(block, thread);
-    return known &&
-           knowledge_covers(&self->graph, known,
-                            (deed){its_block, its_thread, earlier, its_block == block->number});
+    return known && knowledge_covers(&self->graph, known,
+                                     (recorded_access){its_block, its_thread, earlier,
+                                                       its_block == block->number});
 }

@@ -29,7 +29,7 @@ static inline uint32_t stamp_site(stamp made)
 
 /** What orders the threads of one running block. */
 typedef struct block_order {
-    uint64_t number;      /**< The block. */
+    uint64_t number;
     stamp barrier;        /**< Its accesses before this are ordered before all its threads. */
     bool has_finer_order; /**< It has used more than whole barriers. */
     stamp warp_barrier[WARP_SIZE];    /**< Like `barrier`, for each warp. */
@@ -42,20 +42,20 @@ typedef struct block_order {
 
 /** A stretch of time in which one block ran. */
 typedef struct turn {
-    stamp start;    /**< When it began. */
-    uint64_t block; /**< Whose it was. */
+    stamp start;
+    uint64_t block;
 } turn;
 
 /** The order of one launch. Zero it before its first use. */
 typedef struct ordering {
-    stamp now;             /**< The time. */
-    stamp launch_start;    /**< Everything earlier is ordered before the launch. */
-    stamp turn_start;      /**< Everything since is the current block's. */
-    block_order *current;  /**< The block that is running. */
-    block_order **seats;   /**< For each seat. */
-    size_t seat_count;     /**< Entries in `seats`. */
-    turn *turns;           /**< Those in which a stamp went into global memory. */
-    size_t turn_count;     /**< Entries in `turns`. */
+    stamp now;
+    stamp launch_start;   /**< Everything earlier is ordered before the launch. */
+    stamp turn_start;     /**< Everything since is the current block's. */
+    block_order *current; /**< The block that is running. */
+    block_order **slots;
+    size_t slot_count;
+    turn *turns; /**< Those in which a stamp went into global memory. */
+    size_t turn_count;
     knowledge_graph graph; /**< Fences and flags. */
 } ordering;
 
@@ -64,7 +64,7 @@ void ordering_start(ordering *self);
 /** Frees what the launch needed. */
 void ordering_finish(ordering *self);
 /** A block starts. */
-void ordering_seat(ordering *self, const block_view *block);
+void ordering_start_block(ordering *self, const block_view *block);
 /** Makes a block the current one. */
 void ordering_switch(ordering *self, const block_view *block);
 /** Notes that the current block is about to stamp global memory. */

@@ -1,7 +1,40 @@
-#include "sim/check/race/race.h"
+/** @file
+ *  Finds data races by happens-before, so that a verdict does not depend on the schedule.
+ *
+ *  Every access gets a stamp of its time, site and thread (ordering.h). Each cell of an array keeps
+ *  the stamps of its last write, two unordered reads and two atomics (shadow.h). A new access is
+ *  compared with the stamps that it could conflict with, by three tests of rising cost:
+ *
+ *  1. is_plainly_ordered(): the stamp is the same thread's, or older than a barrier or the launch.
+ *  2. is_excused(): the pair is allowed, as two atomics are, or two writes of one value.
+ *  3. ordering_precedes(): a `__syncwarp`, or a chain of fences and flags, lies between them.
+ *
+ *  A pair that fails all three goes to report.h. These invariants keep the common case short:
+ *
+ *  - Time only grows, also from launch to launch. So tables are never cleared: a stamp from before
+ *    the launch, or for shared memory from before the block's last barrier, is stale.
+ *  - No stamp in a table is later than the table's `latest`, so a stale table is skipped whole.
+ *  - A shared read is only listed, not stamped, while no write or atomic that it could conflict
+ *    with has come since the barrier. The first that comes stamps the list before it is checked.
+ *  - A row that has one stamp stands for neighbouring lanes of one access. */
+#include "sim/check/race/report.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+/** A site that has made a stamp. */
+typedef struct stamped_site {
+    const site *site;
+    stamp interval; /**< The barrier since which it last ran. */
+    uint64_t place; /**< Grows with the order in which sites first ran since that barrier. */
+} stamped_site;
+
+typedef struct race {
+    checker base;
+    ordering order;
+    stamped_site *sites; /**< By number. */
+    uint64_t last_place;
+    race_log log;
+} race;
 
 /** How an access takes part. */
 typedef enum role {
@@ -14,22 +47,22 @@ typedef enum role {
 } role;
 
 /** Stamps that are plainly ordered before a thread's access, for the price of a few comparisons. */
-typedef struct horizon {
+typedef struct ordered_times {
     stamp stale;   /**< All before this. */
     stamp own;     /**< From here on they are the current block's. */
     stamp barrier; /**< The current block's before this. */
-} horizon;
+} ordered_times;
 
 /** One warp's access, while it is checked. */
 typedef struct inspection {
     race *checker;
     const warp_access *access;
     shadow *cells;
-    horizon seen;
+    ordered_times ordered;
     stamp first; /**< Lane 0's. */
     role role;
     bool is_shared;
-    unsigned rivals; /**< A bit for each table that may hold a conflicting access. */
+    unsigned tables; /**< A bit for each table that may hold a conflicting access. */
 } inspection;
 
 static role role_of(const site *where, bool is_shared)
@@ -44,16 +77,16 @@ static role role_of(const site *where, bool is_shared)
     return is_atomic || where->traits & SITE_SEEDS_CAS ? ROLE_TOLERANT_READ : ROLE_READ;
 }
 
-INLINED bool is_settled(horizon seen, stamp earlier, stamp thread)
+INLINED bool is_plainly_ordered(ordered_times ordered, stamp earlier, stamp thread)
 {
-    return (earlier < seen.stale) |
-           ((earlier >= seen.own) &
-            ((earlier < seen.barrier) | ((earlier & (STAMP_THREADS - 1)) == thread)));
+    return (earlier < ordered.stale) |
+           ((earlier >= ordered.own) &
+            ((earlier < ordered.barrier) | ((earlier & (STAMP_THREADS - 1)) == thread)));
 }
 
 static bool precedes(const inspection *self, stamp earlier, unsigned thread)
 {
-    return is_settled(self->seen, earlier, thread) ||
+    return is_plainly_ordered(self->ordered, earlier, thread) ||
            ordering_precedes(&self->checker->order, earlier, self->is_shared, thread);
 }
 
@@ -121,19 +154,22 @@ static __attribute__((noinline)) bool conflicts(const inspection *self, unsigned
         ordering_precedes(&self->checker->order, earlier, self->is_shared,
                           stamp_thread(self->first + lane)))
         return false;
-    race_report(self->checker, &(conflict){self->access, lane, self->cells, cell, earlier});
+    const stamped_site *own = &self->checker->sites[self->access->by.site->id];
+    const stamped_site *other = &self->checker->sites[stamp_site(earlier)];
+    race_report(&self->checker->log,
+                &(conflict){&self->checker->order, self->access, lane, self->cells, cell, earlier,
+                            other->site, own->place < other->place});
     return true;
 }
 
-/** Keeps a read or an update: in place of the first if that is ordered before it, else beside it.
- */
+/** Keeps a read or an update: in place of the first if that precedes it, else beside it. */
 INLINED void keep_shared_access(const inspection *self, shadow_table first, uint64_t cell,
                                 stamp made)
 {
     ordering *order = &self->checker->order;
     stamp kept = shadow_get(self->cells, first, cell);
     unsigned thread = stamp_thread(made);
-    bool replaces = is_settled(self->seen, kept, thread) ||
+    bool replaces = is_plainly_ordered(self->ordered, kept, thread) ||
                     (order->current->has_finer_order && first == FIRST_READ &&
                      ordering_precedes(order, kept, self->is_shared, thread));
     if (!replaces)
@@ -157,9 +193,9 @@ static void check_each_lane(const inspection *self, lane_mask lanes)
         uint64_t start = access->offsets[lane] >> cells->shift;
         bool has_raced = false;
         for (uint64_t cell = start; cell < start + width; cell++) {
-            for (unsigned left = self->rivals; left && !has_raced; left &= left - 1) {
+            for (unsigned left = self->tables; left && !has_raced; left &= left - 1) {
                 stamp earlier = shadow_get(cells, (shadow_table)__builtin_ctz(left), cell);
-                has_raced = !is_settled(self->seen, earlier, stamp_thread(made)) &&
+                has_raced = !is_plainly_ordered(self->ordered, earlier, stamp_thread(made)) &&
                             conflicts(self, lane, cell, earlier);
             }
             if (own == LAST_WRITE)
@@ -174,26 +210,26 @@ static void check_each_lane(const inspection *self, lane_mask lanes)
 INLINED bool check_row(const inspection *self, unsigned first_lane_of_row)
 {
     shadow *cells = self->cells;
-    const horizon seen = self->seen;
+    const ordered_times ordered = self->ordered;
     const stamp first = self->first + first_lane_of_row;
     const stamp first_thread = stamp_thread(first);
     shadow_table own = table_of(self->role);
     uint64_t start = self->access->offsets[first_lane_of_row] >> cells->shift;
     bool is_whole_row = start % ROW_LANES == 0;
-    stamp unsettled = 0;
-    for (unsigned left = self->rivals | 1U << own; left; left &= left - 1) {
+    stamp unordered = 0;
+    for (unsigned left = self->tables | 1U << own; left; left &= left - 1) {
         shadow_table which = (shadow_table)__builtin_ctz(left);
         stamp row = cells->rows[which][start / ROW_LANES];
         if (is_whole_row && row != SPLIT_ROW) {
-            unsettled |= !is_settled(seen, row, first_thread);
+            unordered |= !is_plainly_ordered(ordered, row, first_thread);
             continue;
         }
         shadow_cell(cells, which, start + ROW_LANES - 1);
         const stamp *earlier = shadow_cell(cells, which, start);
-        _Pragma("GCC unroll 1") for (stamp lane = 0; lane < ROW_LANES; lane++) unsettled |=
-            is_settled(seen, earlier[lane], first_thread + lane) ? 0 : earlier[lane];
+        _Pragma("GCC unroll 1") for (stamp lane = 0; lane < ROW_LANES; lane++) unordered |=
+            is_plainly_ordered(ordered, earlier[lane], first_thread + lane) ? 0 : earlier[lane];
     }
-    if (unsettled)
+    if (unordered)
         return false;
     if (is_whole_row)
         cells->rows[own][start / ROW_LANES] = first;
@@ -220,9 +256,11 @@ static void enter_deferred_reads(const inspection *self)
 INLINED bool defer_read(const inspection *self)
 {
     shadow *cells = self->cells;
-    if (cells->deferred_count && cells->deferred[0].first < self->seen.stale)
+    if (cells->deferred_count && cells->deferred[0].first < self->ordered.stale)
         cells->deferred_count = 0;
-    bool defers = self->role < ROLE_WRITE && !self->rivals;
+    bool defers =
+        self->role < ROLE_WRITE && cells->latest[LAST_WRITE] < self->ordered.stale &&
+        (self->role == ROLE_TOLERANT_READ || cells->latest[FIRST_UPDATE] < self->ordered.stale);
     if (cells->deferred_count && (!defers || cells->deferred_count == MOST_DEFERRED_READS))
         enter_deferred_reads(self);
     if (!defers)
@@ -231,10 +269,11 @@ INLINED bool defer_read(const inspection *self)
     return true;
 }
 
-INLINED unsigned find_rivals(const inspection *self)
+/** The tables that are not stale, of those that an access in this role can conflict with. */
+INLINED unsigned tables_to_check(const inspection *self)
 {
     enum { WRITES = 1 << LAST_WRITE, READS = 3 << FIRST_READ, UPDATES = 3 << FIRST_UPDATE };
-    static const unsigned rivals[] = {
+    static const unsigned by_role[] = {
         [ROLE_READ] = WRITES | UPDATES,          [ROLE_TOLERANT_READ] = WRITES,
         [ROLE_WRITE] = WRITES | READS | UPDATES, [ROLE_FLAG_WRITE] = WRITES | READS,
         [ROLE_UPDATE] = WRITES | READS,
@@ -242,8 +281,8 @@ INLINED unsigned find_rivals(const inspection *self)
     const shadow *cells = self->cells;
     unsigned live = 0;
     for (shadow_table which = 0; which < SHADOW_TABLES; which++)
-        live |= (unsigned)(cells->latest[which] >= self->seen.stale) << which;
-    return live & (rivals[self->role] |
+        live |= (unsigned)(cells->latest[which] >= self->ordered.stale) << which;
+    return live & (by_role[self->role] |
                    (self->role == ROLE_UPDATE && cells->has_block_atomics ? UPDATES : 0));
 }
 
@@ -270,7 +309,6 @@ static void release_flags(const inspection *self)
 INLINED void check(inspection *self)
 {
     const warp_access *access = self->access;
-    self->rivals = find_rivals(self);
     if (self->is_shared && defer_read(self))
         return;
     if (!self->is_shared)
@@ -278,7 +316,7 @@ INLINED void check(inspection *self)
     self->cells->has_block_atomics |=
         !self->is_shared && access->by.site->traits & SITE_BLOCK_SCOPE;
     shadow_to_write(self->cells, table_of(self->role), self->checker->order.now);
-    self->rivals = find_rivals(self);
+    self->tables = tables_to_check(self);
     if (!is_in_rows(access) || access->size >> self->cells->shift != 1) {
         check_each_lane(self, access->by.lanes);
         return;
@@ -307,20 +345,20 @@ VECTORISED static void inspect(race *self, const warp_access *access)
     }
     ordering *order = &self->order;
     const site *where = access->by.site;
-    if (order->current != order->seats[access->by.block->seat])
+    if (order->current != order->slots[access->by.block->slot])
         ordering_switch(order, access->by.block);
     stamp barrier = order->current->barrier;
     stamped_site *known = &self->sites[where->id];
     if (known->interval != barrier)
-        *known = (stamped_site){where, barrier, ++self->places};
+        *known = (stamped_site){where, barrier, ++self->last_place};
 
     bool is_shared = access->region->kind == REGION_SHARED;
     inspection look = {
         .checker = self,
         .access = access,
         .cells = shadow_of(access->region, access->size, order->launch_start),
-        .seen = is_shared ? (horizon){barrier, barrier, barrier}
-                          : (horizon){order->launch_start, order->turn_start, barrier},
+        .ordered = is_shared ? (ordered_times){barrier, barrier, barrier}
+                             : (ordered_times){order->launch_start, order->turn_start, barrier},
         .first = first_stamp(order, access),
         .role = role_of(where, is_shared),
         .is_shared = is_shared,
@@ -334,17 +372,16 @@ VECTORISED static void inspect(race *self, const warp_access *access)
         release_flags(&look);
 }
 
-/** A plain read of shared memory that is like those just before it goes straight onto their list.
- */
+/** A plain read of shared memory that is like those just before it goes straight on their list. */
 VECTORISED static void on_access(observer *base, const warp_access *access)
 {
     race *self = (race *)base;
     const site *where = access->by.site;
     const block_order *block = self->order.current;
-    shadow *cells = (shadow *)access->region->notes[REGION_NOTE_RACE];
+    shadow *cells = region_note_of(access->region, shadow_release);
     // Any write since the barrier would have emptied the list.
     if (cells && cells->deferred_count - 1 < MOST_DEFERRED_READS - 1 &&
-        block == self->order.seats[access->by.block->seat] &&
+        block == self->order.slots[access->by.block->slot] &&
         cells->deferred[0].first >= block->barrier &&
         self->sites[where->id].interval == block->barrier && where->kind == ACCESS_READ &&
         !(where->traits & (SITE_ATOMIC | SITE_VOLATILE | SITE_SPECULATIVE | SITE_SEEDS_CAS)) &&
@@ -358,13 +395,16 @@ static void on_launch(observer *base, const launch *config)
 {
     race *self = (race *)base;
     self->base.config = config;
+    self->log.checker = &self->base;
+    if (!self->sites)
+        self->sites = sparse_map(SITE_NUMBERS * sizeof *self->sites);
     ordering_start(&self->order);
 }
 
 static void on_launch_end(observer *base, const launch_result *result)
 {
     (void)result;
-    race_conclude((race *)base);
+    race_conclude(&((race *)base)->log);
     ordering_finish(&((race *)base)->order);
 }
 
@@ -372,7 +412,7 @@ static void on_block(observer *base, const block_view *block, region *shared, si
 {
     (void)shared;
     (void)count;
-    ordering_seat(&((race *)base)->order, block);
+    ordering_start_block(&((race *)base)->order, block);
 }
 
 static ordering *order_for(observer *base, const block_view *block)
@@ -405,18 +445,13 @@ static void destroy(observer *base)
     free(self);
 }
 
-checker *race_checker(void)
-{
-    observer callbacks = {.ignores = 1 << CLASS_READ_ONLY,
-                          .on_launch = on_launch,
-                          .on_launch_end = on_launch_end,
-                          .on_block = on_block,
-                          .on_access = on_access,
-                          .on_barrier = on_barrier,
-                          .on_warp_sync = on_warp_sync,
-                          .on_fence = on_fence,
-                          .destroy = destroy};
-    race *self = (race *)checker_new(sizeof(race), callbacks);
-    self->sites = sparse_map(SITE_NUMBERS * sizeof *self->sites);
-    return &self->base;
-}
+const checker_class race_checker = {sizeof(race),
+                                    {.ignores = 1 << CLASS_READ_ONLY,
+                                     .on_launch = on_launch,
+                                     .on_launch_end = on_launch_end,
+                                     .on_block = on_block,
+                                     .on_access = on_access,
+                                     .on_barrier = on_barrier,
+                                     .on_warp_sync = on_warp_sync,
+                                     .on_fence = on_fence,
+                                     .destroy = destroy}};

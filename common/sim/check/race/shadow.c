@@ -20,7 +20,7 @@ static uint64_t flag_bytes(const shadow *self)
     return (self->size / 4 + 1) * sizeof(knowledge);
 }
 
-static void release(region_note *note)
+void shadow_release(region_note *note)
 {
     shadow *self = (shadow *)note;
     for (shadow_table which = 0; which < SHADOW_TABLES; which++)
@@ -66,11 +66,11 @@ static void resize_cells(shadow *self, unsigned shift, stamp launch_start)
 
 shadow *shadow_fitted(region *array, uint32_t size, stamp launch_start)
 {
-    shadow *self = (shadow *)array->notes[REGION_NOTE_RACE];
+    shadow *self = region_note_of(array, shadow_release);
     if (!self) {
         self = allocate(1, sizeof *self);
-        *self = (shadow){.note.release = release, .size = array->size, .is_dense = array->is_dense};
-        array->notes[REGION_NOTE_RACE] = &self->note;
+        *self = (shadow){.size = array->size, .is_dense = array->is_dense};
+        region_add_note(array, &self->note, shadow_release);
     }
     // Cells start at the region's start, which for the program's own bytes may be anywhere.
     unsigned shift = (unsigned)__builtin_ctzll(size | array->address);

@@ -22,34 +22,33 @@ typedef enum shadow_table {
 
 /** A warp's read of shared memory, kept as it came in case a write follows before the barrier. */
 typedef struct deferred_read {
-    uint32_t offsets[WARP_SIZE]; /**< For each lane. */
-    stamp first;                 /**< Lane 0's. */
-    lane_mask lanes;             /**< Who read. */
-    uint32_t size;               /**< Bytes for each. */
+    uint32_t offsets[WARP_SIZE];
+    stamp first; /**< Lane 0's. */
+    lane_mask lanes;
+    uint32_t size; /**< Bytes for each. */
 } deferred_read;
 
 enum { MOST_DEFERRED_READS = 4096, SPLIT_ROW = -1 };
 
 /** What hangs on a region. */
 typedef struct shadow {
-    region_note note; /**< So that it is freed with the region. */
-    uint64_t size;    /**< The region's. */
-    unsigned shift;   /**< A cell is 2 to this power of bytes. */
-    stamp launch;     /**< The start of the launch that chose `shift`. */
-    stamp *
-        rows[SHADOW_TABLES]; /**< For each row of cells, its first's stamp or SPLIT_ROW; or NULL. */
+    region_note note;
+    uint64_t size;               /**< The region's. */
+    unsigned shift;              /**< A cell is 2 to this power of bytes. */
+    stamp launch;                /**< The start of the launch that chose `shift`. */
+    stamp *rows[SHADOW_TABLES];  /**< For each row, its first cell's stamp or SPLIT_ROW; or NULL. */
     stamp *cells[SHADOW_TABLES]; /**< A stamp for each cell of the rows that are split. */
     stamp latest[SHADOW_TABLES]; /**< No stamp in the table is of a later time. */
     bool is_dense;               /**< The tables are expected to be touched all over. */
     bool has_block_atomics;      /**< Some update was atomic only within its block. */
     knowledge *flags;            /**< For each word, what reading it acquires; or NULL. */
     deferred_read *deferred;     /**< Reads that are not yet in the tables. */
-    size_t deferred_count;       /**< Entries in `deferred`. */
+    size_t deferred_count;
 } shadow;
 
 /** A region's shadow, with cells no larger than `size`. */
 shadow *shadow_fitted(region *array, uint32_t size, stamp launch_start);
-/** Maps a table. */
+note_release shadow_release;
 void shadow_map(shadow *self, shadow_table which);
 /** Gives each cell of a row a stamp of its own. */
 void shadow_split(shadow *self, shadow_table which, uint64_t row);
@@ -59,7 +58,7 @@ knowledge *shadow_flag(shadow *self, uint64_t offset);
 /** shadow_fitted(), but quick when nothing needs to change. */
 static inline shadow *shadow_of(region *array, uint32_t size, stamp launch_start)
 {
-    shadow *self = (shadow *)array->notes[REGION_NOTE_RACE];
+    shadow *self = region_note_of(array, shadow_release);
     return self && self->launch == launch_start && size >> self->shift
                ? self
                : shadow_fitted(array, size, launch_start);

@@ -21,6 +21,7 @@ typedef struct stream_observer {
     stream_work work;
     const vector_clock *now;
     bool watches_device;
+    uint64_t launch;
     marks *lines;
     size_t line_count;
 } stream_observer;
@@ -43,7 +44,8 @@ static marks *marks_for(stream_observer *self, const warp_access *access)
             return &self->lines[i];
     }
     marks made = {
-        .touched = {self->work, access->region, {0}, traits, access->size, where->position},
+        .touched =
+            {self->work, access->region, {0}, traits, access->size, where->position, self->launch},
         .word_count = access->region->size / WORD_BITS + 1,
         .first_word = UINT64_MAX,
     };
@@ -69,6 +71,11 @@ static bool is_watched(const stream_observer *self, const region *array)
     bool on_device = array->kind == REGION_DEVICE || array->kind == REGION_VARIABLE ||
                      array->kind == REGION_CONSTANT;
     return on_device ? self->watches_device : region_is_host_visible(array);
+}
+
+static void on_launch(observer *base, const launch *config)
+{
+    ((stream_observer *)base)->launch = config->number;
 }
 
 static void on_access(observer *base, const warp_access *access)
@@ -131,6 +138,7 @@ observer *stream_observer_create(stream_checker *checker, stream_work work, cons
     stream_observer *self = allocate(1, sizeof *self);
     *self = (stream_observer){
         .base = {.ignores = 1 << CLASS_SHARED,
+                 .on_launch = on_launch,
                  .on_access = on_access,
                  .on_launch_end = on_launch_end,
                  .destroy = destroy},

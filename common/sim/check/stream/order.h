@@ -1,5 +1,6 @@
 /** @file
- *  Vector clocks, which say what work the host or a stream is sure to come after. */
+ *  Vector clocks, which say what work the host or a stream is sure to come after. They are sparse:
+ *  an operation costs what its second clock holds, however many streams there are. */
 #ifndef PITFALLS_SIM_CHECK_STREAM_ORDER_H
 #define PITFALLS_SIM_CHECK_STREAM_ORDER_H
 
@@ -7,22 +8,31 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** The latest tick of one stream that is over. A tick of 0 marks an unused entry. */
+typedef struct clock_entry {
+    size_t slot;
+    uint64_t tick;
+} clock_entry;
+
 /** A point in a program's run. Zeroed, it is the start. */
 typedef struct vector_clock {
-    uint64_t *ticks; /**< For each stream's slot, the latest of its ticks that is over. */
-    size_t count;    /**< Entries in `ticks`; later slots are at 0. */
-    double ms;       /**< The simulated time. */
+    clock_entry *entries; /**< A hash table, by open addressing. */
+    size_t capacity;
+    size_t count;
+    double ms; /**< The simulated time. */
 } vector_clock;
 
-/** The latest tick of a slot that is over. */
 uint64_t vector_clock_tick(const vector_clock *self, size_t slot);
-/** Moves a slot on to its next tick. */
-void vector_clock_advance(vector_clock *self, size_t slot);
+/** Moves a slot on to `tick`, unless it is there already. */
+void vector_clock_raise(vector_clock *self, size_t slot, uint64_t tick);
+// OLD
+#define vector_clock_advance(self, slot) \
+    vector_clock_raise(self, slot, vector_clock_tick(self, slot) + 1)
 /** Moves on so as to come after `other` too. */
 void vector_clock_join(vector_clock *self, const vector_clock *other);
 /** Whether all the work that is over at `other` is over at `self`. */
 bool vector_clock_follows(const vector_clock *self, const vector_clock *other);
-/** Frees the ticks and goes back to the start. */
+/** Frees the entries and goes back to the start. */
 void vector_clock_clear(vector_clock *self);
 
 #endif

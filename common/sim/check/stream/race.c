@@ -1,30 +1,51 @@
+/** @file
+ *  A footprint is kept until the host has waited for its work, or later work makes it needless. It
+ *  is then in three places, so that no step looks at unrelated work: its region's list, in order of
+ *  arrival; the region's interval tree for its traits; and its stream's list, in order of ticks. */
 #include "sim/check/stream/race.h"
 
 #include "base/text.h"
+#include "sim/check/consequence.h"
 #include "sim/check/naming.h"
+#include "sim/check/stream/intervals.h"
 
 #include <stdlib.h>
+#include <sys/queue.h>
 
 enum {
     FOLDED_DEPTH = 64, // How far back a new footprint looks for ones that it makes needless.
     GUARD_GRAIN = 8,
+    TRAIT_SETS = 2 * TOUCH_VOLATILE,
 };
 
-/** The footprints on one region. */
 typedef struct pending {
-    region_note note;
-    stream_checker *owner;
-    region *region;
-    footprint *items;
-    size_t count;
-    vector_clock all_over; /**< Work that comes after this can race with none of them. */
+    interval hull;
+    footprint touched;
+    struct busy_region *owner;
+    LIST_ENTRY(pending) in_region;
+    TAILQ_ENTRY(pending) in_stream;
 } pending;
+
+typedef TAILQ_HEAD(pending_queue, pending) pending_queue;
+
+typedef struct busy_region {
+    region_note note;
+    stream_checker *checker;
+    region *region;
+    LIST_HEAD(, pending) latest_first;
+    interval *by_traits[TRAIT_SETS];
+    vector_clock all_over; /**< Work that comes after this can race with none of them. */
+    span lifted;           /**< While work is retired: where guards have been taken off. */
+    LIST_ENTRY(busy_region) link;
+} busy_region;
 
 struct stream_checker {
     reporter *findings;
     stream_guard *guard;
-    pending **busy; /**< The regions that have footprints. */
-    size_t busy_count;
+    LIST_HEAD(, busy_region) busy[2]; /**< Ordinary regions, and registered ones. */
+    pending_queue **streams;          /**< By slot. */
+    size_t stream_count;
+    uint64_t serial;
 };
 
 stream_checker *stream_checker_create(reporter *findings, stream_guard *guard)
@@ -36,39 +57,42 @@ stream_checker *stream_checker_create(reporter *findings, stream_guard *guard)
 
 void stream_checker_destroy(stream_checker *self)
 {
-    free(self->busy);
+    for (size_t i = 0; i < COUNT_OF(self->busy); i++)
+        while (!LIST_EMPTY(&self->busy[i]))
+            region_drop_note(LIST_FIRST(&self->busy[i])->region, &LIST_FIRST(&self->busy[i])->note);
+    for (size_t slot = 0; slot < self->stream_count; slot++)
+        free(self->streams[slot]);
+    free(self->streams);
     free(self);
 }
 
 static void set_guard(const stream_checker *self, const footprint *item, bool is_on)
 {
-    if (region_is_host_visible(item->region))
+    if (self->guard && region_is_host_visible(item->region))
         self->guard(item->region, spans_hull(&item->bytes), is_on);
 }
 
-static void release_pending(region_note *note)
+static void forget(pending *item)
 {
-    pending *self = (pending *)note;
-    stream_checker *owner = self->owner;
-    for (size_t i = 0; i < self->count; i++) {
-        set_guard(owner, &self->items[i], false);
-        spans_clear(&self->items[i].bytes);
-    }
-    for (size_t i = owner->busy_count; i-- > 0;) {
-        if (owner->busy[i] == self) {
-            owner->busy[i] = owner->busy[--owner->busy_count];
-            break;
-        }
-    }
-    self->region->notes[REGION_NOTE_STREAMS] = NULL;
-    vector_clock_clear(&self->all_over);
-    free(self->items);
-    free(self);
+    interval **tree = &item->owner->by_traits[item->touched.traits];
+    *tree = intervals_remove(*tree, &item->hull);
+    LIST_REMOVE(item, in_region);
+    TAILQ_REMOVE(item->owner->checker->streams[item->touched.work.slot], item, in_stream);
+    spans_clear(&item->touched.bytes);
+    free(item);
 }
 
-static pending *pending_on(const region *array)
+static void release_region(region_note *note)
 {
-    return (pending *)array->notes[REGION_NOTE_STREAMS];
+    busy_region *self = (busy_region *)note;
+    for (pending *item = LIST_FIRST(&self->latest_first), *next; item; item = next) {
+        next = LIST_NEXT(item, in_region);
+        set_guard(self->checker, &item->touched, false);
+        forget(item);
+    }
+    LIST_REMOVE(self, link);
+    vector_clock_clear(&self->all_over);
+    free(self);
 }
 
 static bool is_over(const stream_work *work, const vector_clock *now)
@@ -76,40 +100,37 @@ static bool is_over(const stream_work *work, const vector_clock *now)
     return work->tick <= vector_clock_tick(now, work->slot);
 }
 
-static const char *verb(const footprint *item)
-{
-    return item->traits & TOUCH_WRITES ? "writes" : "reads";
-}
-
-static void locate(finding *report, const footprint *item, const char *element)
+static void locate(finding *report, const footprint *item, finding_location at, phrase element)
 {
     const stream_work *work = &item->work;
-    ptx_position queued = work->queued_at;
-    if (!work->stream) {
-        finding_at(report, queued.file, queued.line, "the host %s %s", verb(item), element);
-    } else if (!work->is_kernel) {
-        finding_at(report, queued.file, queued.line, "%s in %s %s %s", work->name, work->stream,
-                   verb(item), element);
-    } else {
-        finding_at(report, queued.file, queued.line, "kernel `%s` is launched in %s", work->name,
-                   work->stream);
-        finding_at(report, item->touched_at.file, item->touched_at.line, "it %s %s", verb(item),
-                   element);
-    }
+    ptx_position line = work->is_kernel ? item->touched_at : work->queued_at;
+    at.file = line.file;
+    at.line = line.line;
+    at.launch = item->launch;
+    at.action = item->traits & TOUCH_WRITES ? ACTION_WRITE : ACTION_READ;
+    if (work->is_kernel)
+        finding_at(report, work->queued_at.file, work->queued_at.line,
+                   "kernel `%s` is launched in %s", work->name, work->stream);
+    phrase who = !work->stream     ? phrase_of("the host")
+                 : work->is_kernel ? phrase_of("it")
+                                   : phrase_of("%s in %s", work->name, work->stream);
+    finding_locate(report, at, "%s %s %s", who.text, word_action(at.action), element.text);
 }
 
 static finding *describe_race(const footprint *first, const footprint *second, uint64_t offset)
 {
     bool on_host = !second->work.stream;
     finding *report =
-        finding_new(FINDING_ERROR, "stream-race", on_host ? "host" : "streams",
-                    "race on %s between %s and %s", name_region(NULL, first->region).text,
-                    first->work.stream, on_host ? "the host" : second->work.stream);
+        finding_create(KIND_STREAM_RACE, on_host ? TOPIC_HOST : TOPIC_STREAMS,
+                       "race on %s between %s and %s", name_region(NULL, first->region).text,
+                       first->work.stream, on_host ? "the host" : second->work.stream);
     uint32_t size = first->element_size ? first->element_size : second->element_size;
-    phrase element = size ? name_element(NULL, first->region, (int64_t)offset, size)
-                          : phrase_of("byte %s", name_count(offset).text);
-    locate(report, first, element.text);
-    locate(report, second, element.text);
+    finding_location at = {0};
+    locate_element(&at, NULL, first->region, (int64_t)offset, size ? size : 1);
+    phrase element =
+        size ? word_element(at.array, at.element) : phrase_of("byte %s", name_count(offset).text);
+    locate(report, first, at, element);
+    locate(report, second, at, element);
     if (on_host)
         finding_explain(report,
                         "The %s is only queued, and the host does not wait for it before it goes "
@@ -121,57 +142,72 @@ static finding *describe_race(const footprint *first, const footprint *second, u
     return report;
 }
 
-/** Two calls that race do so once, however many lines of a kernel are involved. */
-static void report_race(stream_checker *self, const footprint *first, const footprint *second,
-                        uint64_t offset)
-{
-    finding_key key = {"stream-race", first->work.queued_at, second->work.queued_at, 0};
-    finding *known = reporter_find(self->findings, key);
-    if (known)
-        known->count++;
-    else
-        reporter_add(self->findings, key, describe_race(first, second, offset));
-}
+typedef struct search {
+    const footprint *touched;
+    const vector_clock *now;
+    uint64_t offset; /**< Where it meets the footprint that passed last. */
+} search;
 
-static bool can_conflict(const footprint *a, const footprint *b)
+static bool is_unordered_overlap(const interval *candidate, void *context)
 {
-    unsigned agreed = TOUCH_ATOMIC | TOUCH_VOLATILE;
-    return ((a->traits | b->traits) & TOUCH_WRITES) && !(a->traits & agreed && b->traits & agreed);
+    search *wanted = context;
+    const footprint *item = &((const pending *)candidate)->touched;
+    return !is_over(&item->work, wanted->now) &&
+           spans_meet(&item->bytes, &wanted->touched->bytes, &wanted->offset);
 }
 
 /** The latest unordered footprint that conflicts. Earlier ones are often the same mistake. */
-static const footprint *find_conflict(const footprint *touched, const vector_clock *now,
-                                      uint64_t *offset)
+static const footprint *find_conflict(search *wanted)
 {
-    const pending *known = pending_on(touched->region);
-    if (!known || vector_clock_follows(now, &known->all_over))
+    const footprint *touched = wanted->touched;
+    const busy_region *known = region_note_of(touched->region, release_region);
+    if (!known || vector_clock_follows(wanted->now, &known->all_over))
         return NULL;
-    for (size_t i = known->count; i-- > 0;) {
-        const footprint *item = &known->items[i];
-        if (!is_over(&item->work, now) && can_conflict(item, touched) &&
-            spans_meet(&item->bytes, &touched->bytes, offset))
-            return item;
+    const unsigned agreed = TOUCH_ATOMIC | TOUCH_VOLATILE;
+    const interval *latest = NULL;
+    for (unsigned traits = 0; traits < TRAIT_SETS; traits++)
+        if ((traits | touched->traits) & TOUCH_WRITES &&
+            !(traits & agreed && touched->traits & agreed))
+            latest = intervals_latest(known->by_traits[traits], spans_hull(&touched->bytes), latest,
+                                      is_unordered_overlap, wanted);
+    return latest ? &((const pending *)latest)->touched : NULL;
+}
+
+/** Two calls that race do so once, however many lines of a kernel are involved. */
+static void report_race(stream_checker *self, const footprint *first, const search *found)
+{
+    const footprint *second = found->touched;
+    report_key key = {KIND_STREAM_RACE, first->work.queued_at, .other = second->work.queued_at};
+    finding *report = reporter_repeat(self->findings, key, 1);
+    if (!report) {
+        report = describe_race(first, second, found->offset);
+        reporter_insert(self->findings, key, report);
     }
-    return NULL;
+    const footprint *sides[] = {first, second};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        blame(
+            self->findings,
+            (harm){HARM_RACE, sides[i]->launch, first->region->address, sides[i]->touched_at.line},
+            report);
 }
 
 void stream_checker_check(stream_checker *self, const footprint *touched, const vector_clock *now)
 {
-    uint64_t offset = 0;
-    const footprint *other = find_conflict(touched, now, &offset);
+    search wanted = {touched, now, 0};
+    const footprint *other = find_conflict(&wanted);
     if (other)
-        report_race(self, other, touched, offset);
+        report_race(self, other, &wanted);
 }
 
 const stream_work *stream_checker_host(stream_checker *self, const footprint *touched,
                                        const vector_clock *now)
 {
-    uint64_t offset = 0;
-    const footprint *other = find_conflict(touched, now, &offset);
+    search wanted = {touched, now, 0};
+    const footprint *other = find_conflict(&wanted);
     if (other && other->traits & TOUCH_VOLATILE)
         return touched->traits & TOUCH_WRITES ? NULL : &other->work;
     if (other)
-        report_race(self, other, touched, offset);
+        report_race(self, other, &wanted);
     return NULL;
 }
 
@@ -186,85 +222,106 @@ static bool is_repeat(const footprint *a, const footprint *b)
 /** Whether whatever would race with `earlier` also races with `later`. */
 static bool is_superseded(const footprint *earlier, const footprint *later, const vector_clock *now)
 {
-    return earlier->traits == later->traits && is_over(&earlier->work, now) &&
-           spans_cover(&later->bytes, &earlier->bytes);
+    return earlier->traits == later->traits && spans_cover(&later->bytes, &earlier->bytes) &&
+           is_over(&earlier->work, now);
 }
 
-static pending *start_pending(stream_checker *self, region *array)
+/** Folding keeps the lists short in a loop that never waits. */
+static void fold(busy_region *known, footprint *touched, const vector_clock *now)
 {
-    pending *made = allocate(1, sizeof *made);
-    *made = (pending){.note.release = release_pending, .owner = self, .region = array};
-    array->notes[REGION_NOTE_STREAMS] = &made->note;
-    APPEND(self->busy, self->busy_count, made);
-    return made;
+    pending *item = LIST_FIRST(&known->latest_first);
+    for (size_t depth = 0; item && depth < FOLDED_DEPTH; depth++) {
+        pending *next = LIST_NEXT(item, in_region);
+        if (is_repeat(&item->touched, touched)) {
+            span_list added = touched->bytes;
+            spans_merge(&item->touched.bytes, &added);
+            touched->bytes = item->touched.bytes;
+            item->touched.bytes = added;
+            forget(item);
+        } else if (is_superseded(&item->touched, touched, now)) {
+            forget(item);
+        }
+        item = next;
+    }
 }
 
 void stream_checker_add(stream_checker *self, footprint touched, const vector_clock *now)
 {
     stream_checker_check(self, &touched, now);
     set_guard(self, &touched, true);
-    pending *known = pending_on(touched.region);
-    if (!known)
-        known = start_pending(self, touched.region);
-
-    // Folding keeps the list short in a loop that never waits.
-    size_t kept = known->count > FOLDED_DEPTH ? known->count - FOLDED_DEPTH : 0;
-    for (size_t i = kept; i < known->count; i++) {
-        footprint *item = &known->items[i];
-        if (is_repeat(item, &touched)) {
-            spans_merge(&item->bytes, &touched.bytes);
-            spans_clear(&touched.bytes);
-            touched.bytes = item->bytes;
-        } else if (is_superseded(item, &touched, now)) {
-            spans_clear(&item->bytes);
-        } else {
-            known->items[kept++] = *item;
-        }
+    busy_region *known = region_note_of(touched.region, release_region);
+    if (!known) {
+        known = allocate(1, sizeof *known);
+        *known = (busy_region){.checker = self, .region = touched.region};
+        region_add_note(touched.region, &known->note, release_region);
+        LIST_INSERT_HEAD(&self->busy[touched.region->kind == REGION_REGISTERED], known, link);
     }
-    known->count = kept;
-    APPEND(known->items, known->count, touched);
-    vector_clock_join(&known->all_over, now);
+    while (self->stream_count <= touched.work.slot) {
+        pending_queue *queue = allocate(1, sizeof *queue);
+        TAILQ_INIT(queue);
+        APPEND(self->streams, self->stream_count, queue);
+    }
+    fold(known, &touched, now);
+
+    pending *item = allocate(1, sizeof *item);
+    *item = (pending){.hull = {spans_hull(&touched.bytes), .serial = ++self->serial},
+                      .touched = touched,
+                      .owner = known};
+    known->by_traits[touched.traits] = intervals_add(known->by_traits[touched.traits], &item->hull);
+    LIST_INSERT_HEAD(&known->latest_first, item, in_region);
+    TAILQ_INSERT_TAIL(self->streams[touched.work.slot], item, in_stream);
+    vector_clock_raise(&known->all_over, touched.work.slot, touched.work.tick);
 }
 
-static void retire_region(pending *known, const vector_clock *host)
+static bool restore_guard(const interval *candidate, void *checker)
 {
-    span lifted = {UINT64_MAX, 0};
-    size_t kept = 0;
-    for (size_t i = 0; i < known->count; i++) {
-        footprint *item = &known->items[i];
-        if (!is_over(&item->work, host)) {
-            known->items[kept++] = *item;
-            continue;
-        }
-        span hull = spans_hull(&item->bytes);
-        lifted.start = hull.start < lifted.start ? hull.start : lifted.start;
-        lifted.end = hull.end > lifted.end ? hull.end : lifted.end;
-        set_guard(known->owner, item, false);
-        spans_clear(&item->bytes);
-    }
-    known->count = kept;
-
-    // A guard is coarser than a byte, so lifting one can uncover its neighbours too.
-    for (size_t i = 0; lifted.end && i < kept; i++) {
-        span hull = spans_hull(&known->items[i].bytes);
-        if (hull.start < lifted.end + GUARD_GRAIN && lifted.start < hull.end + GUARD_GRAIN)
-            set_guard(known->owner, &known->items[i], true);
-    }
-    if (kept == 0)
-        release_pending(&known->note);
+    set_guard(checker, &((const pending *)candidate)->touched, true);
+    return false;
 }
 
-void stream_checker_retire(stream_checker *self, const vector_clock *host)
+/** A guard is coarser than a byte, so lifting one can uncover its neighbours too. */
+static void settle_region(busy_region *known)
 {
-    for (size_t i = self->busy_count; i-- > 0;)
-        retire_region(self->busy[i], host);
+    span near = known->lifted;
+    near = (span){near.start < GUARD_GRAIN ? 0 : near.start - GUARD_GRAIN, near.end + GUARD_GRAIN};
+    known->lifted = (span){0};
+    for (size_t i = 0; i < TRAIT_SETS && region_is_host_visible(known->region); i++)
+        intervals_latest(known->by_traits[i], near, NULL, restore_guard, known->checker);
+    if (LIST_EMPTY(&known->latest_first))
+        region_drop_note(known->region, &known->note);
+}
+
+void stream_checker_retire(stream_checker *self, const vector_clock *until)
+{
+    busy_region **changed = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < until->capacity; i++) {
+        clock_entry over = until->entries[i];
+        pending *item =
+            over.slot < self->stream_count ? TAILQ_FIRST(self->streams[over.slot]) : NULL;
+        for (pending *next; item && item->touched.work.tick <= over.tick; item = next) {
+            next = TAILQ_NEXT(item, in_stream);
+            span *lifted = &item->owner->lifted;
+            if (!lifted->end)
+                APPEND(changed, count, item->owner);
+            if (!lifted->end || item->hull.range.start < lifted->start)
+                lifted->start = item->hull.range.start;
+            if (item->hull.range.end > lifted->end)
+                lifted->end = item->hull.range.end;
+            set_guard(self, &item->touched, false);
+            forget(item);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        settle_region(changed[i]);
+    free(changed);
 }
 
 void stream_checker_guard_registered(stream_checker *self, bool is_on)
 {
-    for (size_t i = 0; i < self->busy_count; i++) {
-        const pending *known = self->busy[i];
-        for (size_t j = 0; known->region->kind == REGION_REGISTERED && j < known->count; j++)
-            set_guard(self, &known->items[j], is_on);
-    }
+    const busy_region *known;
+    const pending *item;
+    LIST_FOREACH(known, &self->busy[true], link)
+    LIST_FOREACH(item, &known->latest_first, in_region)
+    set_guard(self, &item->touched, is_on);
 }

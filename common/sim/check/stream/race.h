@@ -11,11 +11,11 @@
 
 /** A kernel, copy or fill in a stream. Its strings outlive the checker. */
 typedef struct stream_work {
-    size_t slot;            /**< Its stream's place in a moment. */
-    uint64_t tick;          /**< It is over once that slot has reached this. */
-    const char *stream;     /**< "the default stream", "stream `upload`"; NULL for host code. */
-    const char *name;       /**< The kernel or the runtime function. */
-    bool is_kernel;         /**< Which of the two. */
+    size_t slot;        /**< Its stream's place in a vector clock. */
+    uint64_t tick;      /**< It is over once that slot has reached this. */
+    const char *stream; /**< "the default stream", "stream `upload`"; NULL for host code. */
+    const char *name;   /**< The kernel or the runtime function. */
+    bool is_kernel;
     ptx_position queued_at; /**< The host's line. */
 } stream_work;
 
@@ -28,12 +28,13 @@ typedef enum touch_trait {
 
 /** The bytes of one region that one piece of work touches in one way. */
 typedef struct footprint {
-    stream_work work;        /**< Who. */
-    region *region;          /**< What. */
+    stream_work work;
+    region *region;
     span_list bytes;         /**< Which bytes; never empty. */
     unsigned traits;         /**< A set of touch_trait. */
     uint32_t element_size;   /**< Of each access; 0 for a copy. */
     ptx_position touched_at; /**< The line in a kernel. */
+    uint64_t launch;         /**< That kernel's number. */
 } footprint;
 
 /** Turns on or off the trap that brings host accesses to stream_checker_host(). */
@@ -42,9 +43,8 @@ typedef void stream_guard(const region *array, span bytes, bool is_on);
 /** The work that the host has not waited for. */
 typedef struct stream_checker stream_checker;
 
-/** A checker with no work. `guard` is called for host-visible regions only. */
+/** A checker with no work. `guard`, which may be NULL, is called for host-visible regions only. */
 stream_checker *stream_checker_create(reporter *findings, stream_guard *guard);
-/** Frees a checker whose regions have all been freed. */
 void stream_checker_destroy(stream_checker *self);
 
 /** Reports the earlier work that races with `touched`, which comes after `now`. */
@@ -55,8 +55,8 @@ void stream_checker_add(stream_checker *self, footprint touched, const vector_cl
  *  race: the result is then the kernel, which the host has seen to have run, and else NULL. */
 const stream_work *stream_checker_host(stream_checker *self, const footprint *touched,
                                        const vector_clock *now);
-/** Forgets the work that is over at `host`. */
-void stream_checker_retire(stream_checker *self, const vector_clock *host);
+/** Forgets the work that is over at `until`, which the host has just waited for. */
+void stream_checker_retire(stream_checker *self, const vector_clock *until);
 /** Lifts or restores the guards on registered memory, whose only mapping the simulator shares. */
 void stream_checker_guard_registered(stream_checker *self, bool is_on);
 

@@ -9,14 +9,14 @@
 
 /** A range of offsets. */
 typedef struct span {
-    uint64_t start; /**< The first. */
-    uint64_t end;   /**< One past the last. */
+    uint64_t start;
+    uint64_t end; /**< One past the last. */
 } span;
 
 /** Ranges in rising order, with gaps between them. Zeroed, it is empty. */
 typedef struct span_list {
-    span *items;  /**< Owned. */
-    size_t count; /**< Entries in `items`. */
+    span *items;
+    size_t count;
 } span_list;
 
 /** Adds a range that starts no earlier than the last one did. */

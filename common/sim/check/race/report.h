@@ -1,0 +1,33 @@
+/** @file
+ *  Turns conflicts into findings. All the conflicts of one topic on one array are one finding. */
+#ifndef PITFALLS_SIM_CHECK_RACE_REPORT_H
+#define PITFALLS_SIM_CHECK_RACE_REPORT_H
+
+#include "sim/check/checker.h"
+#include "sim/check/race/shadow.h"
+
+/** Two accesses that nothing orders. */
+typedef struct conflict {
+    const ordering *order;
+    const warp_access *access; /**< The one that is about to happen. */
+    unsigned lane;
+    const shadow *cells;
+    uint64_t cell;      /**< Where they meet. */
+    stamp earlier;      /**< The other one. */
+    const site *other;  /**< Its site. */
+    bool leads_in_code; /**< Since the barrier, the new access's site first ran before `other`. */
+} conflict;
+
+/** The pairs of sites that have raced in the running launch. */
+typedef struct race_log {
+    checker *checker;
+    struct race_pair *pairs;
+    size_t count;
+} race_log;
+
+/** Reports a conflict, or counts it. */
+void race_report(race_log *self, const conflict *found);
+/** Settles the launch's findings, now that all its conflicts are known, and empties the log. */
+void race_conclude(race_log *self);
+
+#endif
