@@ -30,6 +30,7 @@ typedef struct recorded_access {
     int64_t time;      /**< Its stamp. */
     bool in_own_block; /**< The asker is in the same block. */
 } recorded_access;
+typedef recorded_access deed; // OLD
 
 enum { KNOWLEDGE_BUCKETS = 4096 };
 
