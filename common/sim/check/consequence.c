@@ -25,28 +25,16 @@ void blame_unwritten(reporter *findings, const region *array, const finding *cau
     blame(findings, (harm){HARM_FAILED_WORK, .array = array->address}, cause);
 }
 
-static void blame_pointers(reporter *findings, harm_kind kind, const memory *space,
-                           const uint8_t *arguments, size_t size, const finding *cause)
-{
-    for (uint64_t at = 0, pointer = 0; at + sizeof pointer <= size; at += sizeof pointer) {
-        memcpy(&pointer, arguments + at, sizeof pointer);
-        const region *array = memory_find(space, pointer);
-        if (array)
-            blame(findings, (harm){kind, .array = array->address}, cause);
-    }
-}
-
-void blame_arguments(reporter *findings, const memory *space, const void *arguments, size_t size,
-                     const finding *cause)
-{
-    blame_pointers(findings, HARM_FAILED_WORK, space, arguments, size, cause);
-}
-
 void blame_kernel(reporter *findings, const memory *space, const launch *config,
                   const finding *cause)
 {
-    blame_pointers(findings, HARM_FAULTY_KERNEL, space, config->arguments,
-                   config->kernel->parameter_bytes, cause);
+    for (uint64_t at = 0, pointer = 0; at + sizeof pointer <= config->kernel->parameter_bytes;
+         at += sizeof pointer) {
+        memcpy(&pointer, config->arguments + at, sizeof pointer);
+        const region *array = memory_find(space, pointer);
+        if (array)
+            blame(findings, (harm){HARM_FAULTY_KERNEL, .array = array->address}, cause);
+    }
 }
 
 thread_distance unexplained_race(reporter *findings, const launch *config, const site *a,

@@ -31,11 +31,8 @@ typedef struct harm {
 
 /** The reporter must own `cause`. It explains nothing while it is only a note. */
 void blame(reporter *findings, harm done, const finding *cause);
-/** Says that a copy or fill did not write `array`. */
+/** Says that a copy, a fill or a launch failed, and so did not write `array`. */
 void blame_unwritten(reporter *findings, const region *array, const finding *cause);
-/** The same for a launch that did not run, and each array that its arguments point into. */
-void blame_arguments(reporter *findings, const memory *space, const void *arguments, size_t size,
-                     const finding *cause);
 /** Says that a launch which did run has an error, and so may have stopped short. */
 void blame_kernel(reporter *findings, const memory *space, const launch *config,
                   const finding *cause);

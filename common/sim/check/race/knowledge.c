@@ -78,7 +78,7 @@ static knowledge pop(knowledge_graph *self)
     return top;
 }
 
-static bool fact_covers(const fact *known, recorded_access asked)
+static bool fact_covers(const fact *known, stamped_access asked)
 {
     if (!known->lanes || known->block != asked.block ||
         (known->is_block_scope && !asked.in_own_block))
@@ -96,7 +96,7 @@ static knowledge chain_of(const knowledge_graph *self, uint64_t block)
     return first && node_at(self, first)->chain_search == self->search ? first : 0;
 }
 
-bool knowledge_covers(knowledge_graph *self, knowledge known, recorded_access asked)
+bool knowledge_covers(knowledge_graph *self, knowledge known, stamped_access asked)
 {
     if (!self->visited)
         self->visited = allocate(KNOWLEDGE_BUCKETS, sizeof *self->visited);

@@ -24,13 +24,13 @@ typedef struct fact {
 } fact;
 
 /** An access to ask about. */
-typedef struct recorded_access {
+typedef struct stamped_access {
     uint64_t block;
     unsigned thread;
     int64_t time;      /**< Its stamp. */
     bool in_own_block; /**< The asker is in the same block. */
-} recorded_access;
-typedef recorded_access deed; // OLD
+} stamped_access;
+typedef stamped_access deed; // OLD
 
 enum { KNOWLEDGE_BUCKETS = 4096 };
 
@@ -51,7 +51,7 @@ knowledge knowledge_add(knowledge_graph *self, knowledge known, fact learnt);
 /** Both `a` and `b`. */
 knowledge knowledge_join(knowledge_graph *self, knowledge a, knowledge b);
 /** Whether `known` includes an access. */
-bool knowledge_covers(knowledge_graph *self, knowledge known, recorded_access asked);
+bool knowledge_covers(knowledge_graph *self, knowledge known, stamped_access asked);
 /** Frees the nodes. */
 void knowledge_forget(knowledge_graph *self);
 

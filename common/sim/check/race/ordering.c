@@ -227,6 +227,6 @@ bool ordering_precedes(ordering *self, stamp earlier, bool is_shared, unsigned t
     }
     knowledge known = known_by(block, thread);
     return known && knowledge_covers(&self->graph, known,
-                                     (recorded_access){its_block, its_thread, earlier,
+                                     (stamped_access){its_block, its_thread, earlier,
                                                        its_block == block->number});
 }
