@@ -1,11 +1,9 @@
 #include "cli/illustration.h"
 
+#include "base/prose.h"
 #include "base/text.h"
-#include "os/files.h"
+#include "render/draw_scene.h"
 #include "render/page.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const char pictures_name[] = "pictures";
 
@@ -41,7 +39,7 @@ bool illustration_begin(illustration *self, const invocation *call, diagnosis_re
 
 static bool write_and_tell(const char *path, const char *text, failure *why)
 {
-    if (!file_write(path, text, strlen(text), why))
+    if (!file_write_text(path, text, why))
         return false;
     fprintf(stderr, "Wrote %s.\n", path);
     return true;
@@ -49,38 +47,40 @@ static bool write_and_tell(const char *path, const char *text, failure *why)
 
 static bool write_page(const char *path, const page *contents, failure *why)
 {
-    char *html = NULL;
+    g_autofree char *html = NULL;
     size_t size = 0;
     FILE *out = text_stream(&html, &size);
     page_write(out, contents);
     fclose(out);
-    bool written = write_and_tell(path, html, why);
-    free(html);
-    return written;
+    return write_and_tell(path, html, why);
 }
 
-static bool write_picture(const illustration *self, const picture_list *pictures, failure *why)
+static bool offer_pictures(const scene_list *scenes, failure *why)
 {
-    const picture *chosen = picture_list_choose(pictures, self->choice);
-    if (chosen)
-        return write_and_tell(self->svg, chosen->svg, why);
-    if (pictures->count == 0) {
-        fprintf(stderr, "Did not write %s: no kernel ran that touches an array.\n", self->svg);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) offers = g_string_new(NULL);
+    for (size_t i = 0; i < scenes->count; i++) {
+        g_autofree char *array = prose_printable(scenes->items[i].array.text);
+        char *offer =
+            g_strconcat(picture_kind_name(scenes->items[i].kind), *array ? ":" : "", array, NULL);
+        if (g_hash_table_add(seen, offer))
+            g_string_append_printf(offers, "%s%s", offers->len ? ", " : "", offer);
+    }
+    return fail(why, STATUS_USAGE, "this run has no such picture. It has %s", offers->str);
+}
+
+static bool write_picture(const illustration *self, const scene_list *scenes, failure *why)
+{
+    if (scenes->count == 0) {
+        fprintf(stderr, "Did not write %s%s.\n", self->svg,
+                scenes->is_damaged ? "" : ": no kernel ran that touches an array");
         return true;
     }
-    GStrv offers = NULL;
-    for (const picture *each = pictures->items; each < pictures->items + pictures->count; each++) {
-        char *offer = text_format("%s%s%s", picture_kind_name(each->kind), *each->array ? ":" : "",
-                                  each->array);
-        if (!strings_contain(&offers, offer))
-            STRINGS_ADD(&offers, offer);
-        free(offer);
-    }
-    char *list = strings_join(&offers, ", ");
-    fail(why, STATUS_USAGE, "this run has no such picture. It has %s", list);
-    free(list);
-    strings_clear(&offers);
-    return false;
+    const scene *chosen = picture_choose(scenes, self->choice);
+    if (!chosen)
+        return offer_pictures(scenes, why);
+    g_autofree char *svg = draw_scene(chosen);
+    return write_and_tell(self->svg, svg, why);
 }
 
 bool illustration_write(const illustration *self, const diagnosis_request *request,
@@ -88,28 +88,26 @@ bool illustration_write(const illustration *self, const diagnosis_request *reque
 {
     if (!self->folder)
         return true;
-    char *path = path_join(self->folder, pictures_name);
-    picture_list pictures = picture_list_read(path);
+    g_autofree char *path = g_build_filename(self->folder, pictures_name, NULL);
+    scene_list scenes = scene_list_read(path);
+    if (scenes.is_damaged)
+        fputs("Some pictures are lost: the run left its record of them cut short or damaged.\n",
+              stderr);
     page contents = {
         .summary = summaries[result->verdict],
         .build_messages = result->build_messages,
         .findings = &result->findings,
-        .pictures = &pictures,
+        .scenes = &scenes,
         .sources = request->build.sources,
-        .source_count = strings_count(request->build.sources),
         .style = {.in_workspace = in_workspace},
     };
     bool written = (!self->html || write_page(self->html, &contents, why)) &&
-                   (!self->svg || write_picture(self, &pictures, why));
-    picture_list_clear(&pictures);
-    free(path);
+                   (!self->svg || write_picture(self, &scenes, why));
+    scene_list_clear(&scenes);
     return written;
 }
 
 void illustration_clear(illustration *self)
 {
-    if (self->folder)
-        folder_remove(self->folder);
-    free(self->folder);
-    *self = (illustration){0};
+    g_clear_pointer(&self->folder, scratch_folder_free);
 }

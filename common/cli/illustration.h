@@ -1,10 +1,11 @@
 /** @file
- *  `--html`, `--svg` and `--picture`: has a run draw its pictures, and writes them out. */
+ *  `--html`, `--svg` and `--picture`: has a run record its scenes, and draws them. */
 #ifndef PITFALLS_CLI_ILLUSTRATION_H
 #define PITFALLS_CLI_ILLUSTRATION_H
 
 #include "cli/command.h"
 #include "judge/diagnosis.h"
+#include "os/files.h"
 #include "protocol/picture.h"
 
 /** What was asked for. */
@@ -12,10 +13,10 @@ typedef struct illustration {
     const char *html;      /**< Where the page goes, or NULL. */
     const char *svg;       /**< Where one picture goes, or NULL. */
     picture_choice choice; /**< Which picture that is. */
-    char *folder;          /**< Scratch space for the run's pictures; NULL if none are wanted. */
+    scratch_folder folder; /**< For the run's scenes; NULL if no picture is wanted. */
 } illustration;
 
-/** Reads the options and, if they ask for pictures, makes the request draw them. Clear it even if
+/** Reads the options and, if they ask for pictures, makes the request record them. Clear it even if
  *  this fails. */
 bool illustration_begin(illustration *self, const invocation *call, diagnosis_request *request,
                         failure *why);

@@ -7,7 +7,6 @@
 #include "protocol/trace_filter.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static const option_spec trace_options[] = {
@@ -27,23 +26,20 @@ static const option_spec trace_options[] = {
 static bool ask_for_trace(const invocation *call, const char *path, diagnosis_request *request,
                           failure *why)
 {
-    json_t *options = json_object();
+    g_autoptr(json_t) options = json_object();
     for (const option_spec *spec = trace_options; spec->help; spec++) {
         const char *value = option_value(call, spec->name);
         if (value && json_object_set_new(options, spec->name, json_string(value)) != 0)
-            fail(why, STATUS_USAGE, "the value of --%s is not UTF-8 text", spec->name);
+            return fail(why, STATUS_USAGE, "the value of --%s is not UTF-8 text", spec->name);
     }
     trace_filter filter;
-    char *complaint = trace_filter_parse(options, &filter);
+    g_autofree char *complaint = trace_filter_parse(options, &filter);
     if (complaint)
-        fail(why, STATUS_USAGE, "%s", complaint);
-    char *text = json_dumps(options, JSON_COMPACT);
+        return fail(why, STATUS_USAGE, "%s", complaint);
+    g_autofree char *text = json_dumps(options, JSON_COMPACT);
     strings_format(&request->environment, TRACE_FILTER_VARIABLE "=%s", text);
     strings_format(&request->environment, TRACE_VARIABLE "=%s", path);
-    free(text);
-    free(complaint);
-    json_decref(options);
-    return !why->message;
+    return true;
 }
 
 static void announce_run(const build_result *built)
@@ -66,13 +62,14 @@ static bool run_aside(const invocation *call, diagnosis_request *request, bool i
     return ran;
 }
 
-static void show_trace(const invocation *call, const char *path)
+static void show_trace(const invocation *call, const char *path, failure *why)
 {
-    char *trace = file_read(path, NULL, NULL);
+    g_autofree char *trace = file_exists(path) ? file_read(path, NULL, why) : g_strdup("");
+    if (!trace)
+        return;
     terminal_print(stderr, TONE_STRONG, "\n== The trace ==\n");
-    fputs(trace && *trace ? trace : "No kernel ran to an access or to its end.\n", stdout);
+    fputs(*trace ? trace : "No kernel ran to an access or to its end.\n", stdout);
     fflush(stdout);
-    free(trace);
     if (!option_value(call, "array"))
         terminal_next(stderr, "follow one element with --array 'NAME[INDEX]', or one --thread.");
     else
@@ -82,29 +79,23 @@ static void show_trace(const invocation *call, const char *path)
 
 static exit_status run_trace(const invocation *call, failure *why)
 {
-    char *folder = folder_make_scratch(call->home.scratch, why);
+    g_auto(scratch_folder) folder = folder_make_scratch(call->home.scratch, why);
     if (!folder)
         return why->status;
-    char *path = path_join(folder, "trace");
-    diagnosis_request request = {0};
-    diagnosis result = {0};
+    g_autofree char *path = g_build_filename(folder, "trace", NULL);
+    g_auto(diagnosis_request) request = {0};
+    g_auto(diagnosis) result = {0};
     bool in_workspace = false;
-    if (ask_for_trace(call, path, &request, why) &&
-        (subject_is_chapter(call) ? subject_chapter(call, &request, &in_workspace, why)
-                                  : subject_files(call, &request, why)) &&
-        run_aside(call, &request, in_workspace, &result, why)) {
-        if (result.ran)
-            show_trace(call, path);
-        else
-            terminal_next(stderr, "mend what is named above, and trace it again.");
-    }
-    exit_status status = verdict_status(result.verdict);
-    diagnosis_clear(&result);
-    diagnosis_request_clear(&request);
-    folder_remove(folder);
-    free(path);
-    free(folder);
-    return status;
+    if (!ask_for_trace(call, path, &request, why) ||
+        !(subject_is_chapter(call) ? subject_chapter(call, &request, &in_workspace, why)
+                                   : subject_files(call, &request, why)) ||
+        !run_aside(call, &request, in_workspace, &result, why))
+        return why->status;
+    if (result.ran)
+        show_trace(call, path, why);
+    else
+        terminal_next(stderr, "mend what is named above, and trace it again.");
+    return verdict_status(result.verdict);
 }
 
 const command command_trace = {

@@ -25,25 +25,24 @@ typedef struct trace_place {
 
 /** The indexes that one pair of brackets allows. */
 typedef struct trace_range {
-    int64_t first; /**< The lowest. */
-    int64_t last;  /**< The highest. */
+    int64_t first, last;
 } trace_range;
 
 /** A filter, whose strings point into its options. What is zero or NULL lets everything by. */
 typedef struct trace_filter {
-    const char *kernel;                     /**< A kernel's name, with or without `<...>`. */
-    uint64_t launch;                        /**< Among the launches of such kernels, from 1. */
-    trace_place block;                      /**< One block. */
-    trace_place thread;                     /**< One thread of each block. */
-    const char *file;                       /**< The end of a path, not terminated. */
-    size_t file_length;                     /**< Bytes in `file`. */
-    uint64_t line;                          /**< A source line. */
-    const char *array;                      /**< An array's name, not terminated. */
-    size_t array_length;                    /**< Bytes in `array`. */
+    const char *kernel; /**< A kernel's name, with or without `<...>`. */
+    uint64_t launch;    /**< Among the launches of such kernels, from 1. */
+    trace_place block;
+    trace_place thread; /**< One thread of each block. */
+    const char *file;   /**< The end of a path, not terminated. */
+    size_t file_length;
+    uint64_t line;
+    const char *array; /**< An array's name, not terminated. */
+    size_t array_length;
     trace_range indexes[TRACE_MAX_INDEXES]; /**< Its indexes, outermost first. */
-    size_t index_count;                     /**< Entries in `indexes`. */
-    bool barriers;                          /**< Show contents at barriers, not accesses. */
-    uint64_t limit;                         /**< The most lines; never 0. */
+    size_t index_count;
+    bool barriers;  /**< Show contents at barriers, not accesses. */
+    uint64_t limit; /**< The most lines; never 0. */
 } trace_filter;
 
 /** Reads the options. Returns NULL, or a sentence on the first bad one for the caller to free. */

@@ -18,18 +18,14 @@ typedef enum ink {
     INK_WRONG,  /**< The mistake. */
 } ink;
 
-/** A point. */
+/** A point, from the top left. */
 typedef struct point {
-    int x; /**< From the left. */
-    int y; /**< From the top. */
+    int x, y;
 } point;
 
-/** A rectangle. */
+/** A rectangle, with its top left corner. */
 typedef struct box {
-    int x;      /**< Its left edge. */
-    int y;      /**< Its top edge. */
-    int width;  /**< Across. */
-    int height; /**< Down. */
+    int x, y, width, height;
 } box;
 
 /** Which part of a text lies at its point. */
@@ -37,11 +33,11 @@ typedef enum anchor { ANCHOR_START, ANCHOR_MIDDLE, ANCHOR_END } anchor;
 
 /** A picture. It must not move while it is open. */
 typedef struct canvas {
-    FILE *out;         /**< Collects `body`. */
-    char *body;        /**< The shapes so far. */
-    size_t size;       /**< Bytes in `body`. */
-    const char *title; /**< Its heading. */
-    int y;             /**< Where the next part goes. */
+    FILE *out;  /**< Collects `body`. */
+    char *body; /**< The shapes so far. */
+    size_t size;
+    const char *title;
+    int y; /**< Where the next part goes. */
 } canvas;
 
 /** Starts a picture under its heading, which must outlive it. */

@@ -9,7 +9,7 @@
 enum { LEFT = 92, WIDTH = 480, PITCH = 32, BAR = 16, NARROWEST_BOX = 6, NARROWEST_LABEL = 22 };
 
 typedef struct layout {
-    const tree *scene;
+    const scene *shown;
     size_t *starts; // For each node, the values to its left.
     size_t total;
     int top;
@@ -18,9 +18,9 @@ typedef struct layout {
 /** Later roots hold more, so taking them first puts the smallest dropped sums at the far right. */
 static void place_roots(layout *self, bool arriving)
 {
-    for (size_t i = self->scene->count; i-- > 0;) {
-        const tree_node *node = &self->scene->nodes[i];
-        if (node->parent == TREE_NO_PARENT && node->arrives == arriving) {
+    for (size_t i = self->shown->count; i-- > 0;) {
+        const tree_node *node = &self->shown->nodes[i];
+        if (node->parent == TREE_NO_PARENT && (node->arrives != 0) == arriving) {
             self->starts[i] = self->total;
             self->total += node->values;
         }
@@ -39,16 +39,16 @@ static int compare_inputs(const void *first, const void *second, void *nodes)
 
 static void place_nodes(layout *self)
 {
-    const tree *scene = self->scene;
+    const scene *shown = self->shown;
     place_roots(self, true);
     place_roots(self, false);
-    size_t *order = allocate(scene->count, sizeof *order);
-    for (size_t i = 0; i < scene->count; i++)
+    size_t *order = allocate(shown->count, sizeof *order);
+    for (size_t i = 0; i < shown->count; i++)
         order[i] = i;
-    qsort_r(order, scene->count, sizeof *order, compare_inputs, scene->nodes);
+    qsort_r(order, shown->count, sizeof *order, compare_inputs, shown->nodes);
     size_t next = 0;
-    for (size_t i = 0, parent = TREE_NO_PARENT; i < scene->count; i++) {
-        const tree_node *node = &scene->nodes[order[i]];
+    for (size_t i = 0, parent = TREE_NO_PARENT; i < shown->count; i++) {
+        const tree_node *node = &shown->nodes[order[i]];
         if (node->parent == TREE_NO_PARENT)
             continue;
         if (node->parent != parent)
@@ -60,11 +60,17 @@ static void place_nodes(layout *self)
     free(order);
 }
 
+/** The width of so many values. A damaged scene may put more in a sum than the tree holds. */
+static int width_of(const layout *self, size_t values)
+{
+    return values < self->total ? (int)(values * WIDTH / self->total) : WIDTH;
+}
+
 static box box_of(const layout *self, size_t index)
 {
-    const tree_node *node = &self->scene->nodes[index];
-    int left = (int)(self->starts[index] * WIDTH / self->total);
-    int right = (int)((self->starts[index] + node->values) * WIDTH / self->total);
+    const tree_node *node = &self->shown->nodes[index];
+    int left = width_of(self, self->starts[index]);
+    int right = width_of(self, self->starts[index] + node->values);
     return (box){LEFT + left, self->top + (int)node->step * PITCH, right - left, BAR};
 }
 
@@ -77,7 +83,7 @@ static void draw_cross(canvas *on, point centre)
 
 static void draw_node(canvas *on, const layout *self, size_t index)
 {
-    const tree_node *node = &self->scene->nodes[index];
+    const tree_node *node = &self->shown->nodes[index];
     ink colour = node->arrives ? INK_FIRST : INK_WRONG;
     box area = box_of(self, index);
     point foot = {area.x + area.width / 2, area.y + BAR};
@@ -99,11 +105,9 @@ static void draw_node(canvas *on, const layout *self, size_t index)
         else
             canvas_fill(on, (box){area.x, foot.y, area.width, PITCH - BAR}, colour, false);
     }
-    char label[24] = "";
-    if (area.width >= NARROWEST_LABEL)
-        snprintf(label, sizeof label, "[%" PRId64 "]", node->element);
+    phrase label = phrase_of("[%" PRId64 "]", node->element);
     if (area.width >= NARROWEST_BOX / 2)
-        canvas_cell(on, area, colour, false, label);
+        canvas_cell(on, area, colour, false, area.width >= NARROWEST_LABEL ? label.text : "");
     else
         canvas_fill(on, area, colour, true);
 }
@@ -113,7 +117,7 @@ static void label_step(canvas *on, const layout *self, unsigned step)
 {
     size_t stored = 0, dropped = 0, lost = 0;
     int64_t element = 0;
-    for (const tree_node *node = self->scene->nodes; node < self->scene->nodes + self->scene->count;
+    for (const tree_node *node = self->shown->nodes; node < self->shown->nodes + self->shown->count;
          node++) {
         if (node->step != step || node->values == 0)
             continue;
@@ -131,21 +135,22 @@ static void label_step(canvas *on, const layout *self, unsigned step)
     point right = {LEFT + WIDTH + 10, y};
     if (dropped == 1)
         canvas_text(on, right, ANCHOR_START, INK_WRONG, "%.12s[%" PRId64 "] dropped: %s lost",
-                    self->scene->array, element, prose_count(lost).text);
+                    self->shown->array.text, element, prose_count(lost).text);
     else if (dropped > 1)
         canvas_text(on, right, ANCHOR_START, INK_WRONG, "%s dropped: %s lost",
                     prose_count(dropped).text, prose_count(lost).text);
 }
 
-void draw_tree(canvas *on, const tree *scene)
+void draw_tree(canvas *on, const scene *shown)
 {
-    layout self = {scene, allocate(scene->count, sizeof *self.starts), 0, on->y + 4};
+    canvas_quote(on, INK_FIRST, shown->lines[0].file, shown->lines[0].number);
+    layout self = {shown, allocate(shown->count, sizeof *self.starts), 0, on->y + 4};
     place_nodes(&self);
-    for (size_t i = 0; i < scene->count && self.total > 0; i++)
-        if (scene->nodes[i].values > 0)
+    for (size_t i = 0; i < shown->count; i++)
+        if (shown->nodes[i].values > 0)
             draw_node(on, &self, i);
-    for (unsigned step = 0; step < scene->steps; step++)
+    for (unsigned step = 0; step < shown->steps; step++)
         label_step(on, &self, step);
-    on->y = self.top + (int)scene->steps * PITCH + 4;
+    on->y = self.top + (int)shown->steps * PITCH + 4;
     free(self.starts);
 }

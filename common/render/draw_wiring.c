@@ -1,6 +1,7 @@
+/* The close-up has room for twelve elements and twelve threads on each side. It takes the elements
+ * nearest to the focus, then the threads that touch them, and then drops the elements that no shown
+ * thread touches. The focus is among the touches, so neither row is ever empty. */
 #include "render/draw_wiring.h"
-
-#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,8 +14,17 @@ enum {
     BOX_HEIGHT = 24,
     WIRE_HEIGHT = 64,
     VALUE_HEIGHT = 18,
-    MAX_THREADS = 1024,
+    DOT = 3,
 };
+
+#define FOR_TOUCHES(each, shown)                                                             \
+    for (const touch *(each) = (shown)->touches; (each) < (shown)->touches + (shown)->count; \
+         (each)++)
+
+static const char *const actions[] = {[ACTION_NONE] = "",
+                                      [ACTION_READ] = "read",
+                                      [ACTION_WRITE] = "write",
+                                      [ACTION_UPDATE] = "update"};
 
 /** The threads or elements of one row, in order. */
 typedef struct row {
@@ -23,42 +33,27 @@ typedef struct row {
     int top;
 } row;
 
-wiring_label wiring_thread_label(const wiring *scene, unsigned thread)
+/** "33", or "1,2" in a block of two dimensions. */
+static phrase thread_label(const wiring *shape, int thread)
 {
-    const uint32_t *size = scene->threads;
-    unsigned x = thread % size[0], y = thread / size[0] % size[1], z = thread / size[0] / size[1];
-    wiring_label label;
+    const uint16_t *size = shape->threads;
+    int x = thread % size[0], y = thread / size[0] % size[1], z = thread / size[0] / size[1];
     if (size[2] > 1)
-        snprintf(label.text, sizeof label.text, "%u,%u,%u", x, y, z);
-    else if (size[1] > 1)
-        snprintf(label.text, sizeof label.text, "%u,%u", x, y);
-    else
-        snprintf(label.text, sizeof label.text, "%u", x);
-    return label;
+        return phrase_of("%d,%d,%d", x, y, z);
+    return size[1] > 1 ? phrase_of("%d,%d", x, y) : phrase_of("%d", x);
 }
 
-wiring_label wiring_element_label(const wiring *scene, int64_t element)
+/** "[33]" or "[2][5]". */
+static phrase element_label(const wiring *shape, int64_t element)
 {
-    int64_t indexes[WIRING_DIMENSIONS];
-    size_t rank = 0;
-    for (size_t axis = WIRING_DIMENSIONS - 1; axis > 0; axis--) {
-        if (scene->dimensions[axis]) {
-            indexes[rank++] = element % scene->dimensions[axis];
-            element /= scene->dimensions[axis];
+    phrase inner = {""};
+    for (size_t axis = FINDING_MAX_AXES - 1; axis > 0; axis--) {
+        if (shape->dimensions[axis]) {
+            inner = phrase_of("[%" PRId64 "]%s", element % shape->dimensions[axis], inner.text);
+            element /= shape->dimensions[axis];
         }
     }
-    indexes[rank++] = element;
-    wiring_label label = {""};
-    while (rank-- > 0) {
-        size_t used = strlen(label.text);
-        snprintf(label.text + used, sizeof label.text - used, "[%" PRId64 "]", indexes[rank]);
-    }
-    return label;
-}
-
-static uint64_t distance(int64_t a, int64_t b)
-{
-    return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;
+    return phrase_of("[%" PRId64 "]%s", element, inner.text);
 }
 
 static ptrdiff_t row_find(const row *self, int64_t item)
@@ -81,7 +76,7 @@ static void row_offer(row *self, int64_t item, int64_t focus, size_t limit)
     if (self->count <= limit)
         return;
     self->count--;
-    if (distance(self->items[0], focus) > distance(self->items[self->count], focus))
+    if (imaxabs(self->items[0] - focus) > imaxabs(self->items[self->count] - focus))
         memmove(self->items, self->items + 1, self->count * sizeof *self->items);
 }
 
@@ -91,49 +86,69 @@ static box row_box(const row *self, size_t place, int inset)
     return (box){left + inset, self->top, PITCH - 2 * inset, BOX_HEIGHT};
 }
 
-static bool is_outside(const wiring *scene, int64_t element)
+static bool is_outside(const wiring *shape, int64_t element)
 {
-    return element < scene->first || element >= scene->end;
+    return element < shape->first || element >= shape->end;
+}
+
+static bool is_end(const wiring *shape, int64_t element)
+{
+    return element == shape->first || element == shape->end - 1;
 }
 
 /** The first side's elements nearest to the focus, and the array's end if that is beyond it. */
-static row choose_elements(const wiring *scene)
+static row nearest_elements(const scene *shown)
 {
+    const wiring *shape = &shown->wiring;
     row elements = {0};
-    int64_t focus = scene->sides[0].focus.element;
-    bool strays = is_outside(scene, focus) && scene->first < scene->end;
-    int64_t edge = focus < scene->first ? scene->first : scene->end - 1;
-    const wiring_side *side = &scene->sides[0];
-    for (size_t i = 0; i < side->touch_count; i++)
-        if (side->touches[i].is_in_focus)
-            row_offer(&elements, side->touches[i].element, focus, SLOTS - 1);
-    row_offer(&elements, focus, focus, SLOTS);
-    if (strays && elements.count < SLOTS)
-        row_offer(&elements, edge, focus, SLOTS);
+    int64_t focus = shape->sides[0].focus.element;
+    FOR_TOUCHES (each, shown)
+        if (each->side == 0)
+            row_offer(&elements, each->element, focus, SLOTS - 1);
+    if (is_outside(shape, focus) && shape->first < shape->end)
+        row_offer(&elements, focus < shape->first ? shape->first : shape->end - 1, focus, SLOTS);
     return elements;
 }
 
-static bool is_shown(const touch *each, const row *elements)
+static bool is_shown(const touch *each, unsigned side, const row *elements)
 {
-    return each->is_in_focus && row_find(elements, each->element) >= 0;
+    return each->side == side && row_find(elements, each->element) >= 0;
 }
 
 /** A thread with some of its wires missing misleads, so it is shown only for want of others. */
-static row choose_threads(const wiring_side *side, const row *elements)
+static row choose_threads(const scene *shown, unsigned side, const row *elements)
 {
-    bool is_cut[MAX_THREADS] = {false};
-    for (const touch *each = side->touches; each < side->touches + side->touch_count; each++)
-        is_cut[each->thread] |= each->is_in_focus && !is_shown(each, elements);
+    unsigned focus = shown->wiring.sides[side].focus.thread;
+    bool is_cut[SCENE_MAX_THREADS] = {false};
+    FOR_TOUCHES (each, shown)
+        is_cut[each->thread] |= each->side == side && !is_shown(each, side, elements);
     row all = {0};
     row whole = {0};
-    for (const touch *each = side->touches; each < side->touches + side->touch_count; each++) {
-        if (!is_shown(each, elements))
+    FOR_TOUCHES (each, shown) {
+        if (!is_shown(each, side, elements))
             continue;
-        row_offer(&all, each->thread, side->focus.thread, SLOTS);
-        if (!is_cut[each->thread] || each->thread == side->focus.thread)
-            row_offer(&whole, each->thread, side->focus.thread, SLOTS);
+        row_offer(&all, each->thread, focus, SLOTS);
+        if (!is_cut[each->thread] || each->thread == focus)
+            row_offer(&whole, each->thread, focus, SLOTS);
     }
     return 2 * whole.count >= all.count ? whole : all;
+}
+
+/** Leaves out the elements that only threads out of sight touch, but keeps the array's ends. */
+static row choose_elements(const scene *shown)
+{
+    row nearest = nearest_elements(shown);
+    row wired = {0};
+    for (unsigned side = 0; side < (shown->wiring.has_two_sides ? 2 : 1); side++) {
+        row threads = choose_threads(shown, side, &nearest);
+        FOR_TOUCHES (each, shown)
+            if (is_shown(each, side, &nearest) && row_find(&threads, each->thread) >= 0)
+                row_offer(&wired, each->element, 0, SLOTS);
+    }
+    for (size_t i = 0; i < nearest.count; i++)
+        if (is_end(&shown->wiring, nearest.items[i]))
+            row_offer(&wired, nearest.items[i], 0, SLOTS);
+    return wired;
 }
 
 /** Dots stand between boxes whose numbers are not neighbours. */
@@ -145,180 +160,193 @@ static void draw_gaps(canvas *on, const row *self)
                         INK_FAINT, "..");
 }
 
-/** How a side lies against the row of elements. */
-typedef struct placed_side {
-    const wiring_side *side;
-    row threads;
-    bool is_above;
-    ink colour;
-} placed_side;
-
-static int value_baseline(const placed_side *placed)
+/** Draws the wire of a touch whose thread has the given box. */
+static void draw_wire(canvas *on, const wiring *shape, const touch *each, box thread,
+                      const row *elements)
 {
-    return placed->threads.top + (placed->is_above ? -5 : BOX_HEIGHT + 14);
-}
-
-static void draw_wire(canvas *on, const placed_side *placed, const row *elements, const touch *each)
-{
-    box thread = row_box(&placed->threads, (size_t)row_find(&placed->threads, each->thread), 0);
     box element = row_box(elements, (size_t)row_find(elements, each->element), 0);
-    point at_thread = {thread.x + PITCH / 2, thread.y + (placed->is_above ? BOX_HEIGHT : 0)};
-    point at_element = {element.x + PITCH / 2, element.y + (placed->is_above ? 0 : BOX_HEIGHT)};
+    point at_thread = {thread.x + PITCH / 2, thread.y + (each->side ? 0 : BOX_HEIGHT)};
+    point at_element = {element.x + PITCH / 2, element.y + (each->side ? BOX_HEIGHT : 0)};
     // Wires that meet at one box fan out a little, so that their heads can be told apart.
     int lean = (at_thread.x - at_element.x) / 16;
     lean = lean > 18 ? 18 : lean < -18 ? -18 : lean;
     at_thread.x -= lean;
     at_element.x += lean;
-    ink colour = each->is_wrong ? INK_WRONG : placed->colour;
-    if (strcmp(placed->side->action, "read") == 0)
+    ink colour = each->is_wrong ? INK_WRONG : each->side ? INK_SECOND : INK_FIRST;
+    if (shape->sides[each->side].action == ACTION_READ)
         canvas_arrow(on, at_element, at_thread, colour);
     else
         canvas_arrow(on, at_thread, at_element, colour);
 }
 
-static void draw_thread(canvas *on, const wiring *scene, const placed_side *placed,
-                        const row *elements, size_t place)
+static bool has_values(const scene *shown, unsigned side)
 {
-    const wiring_side *side = placed->side;
-    unsigned thread = (unsigned)placed->threads.items[place];
-    const char *value = "";
-    ink colour = placed->colour;
-    for (const touch *each = side->touches; each < side->touches + side->touch_count; each++) {
-        if (each->thread != thread || !is_shown(each, elements))
-            continue;
-        draw_wire(on, placed, elements, each);
-        value = each->value;
-        colour = each->is_wrong ? INK_WRONG : colour;
-    }
-    box area = row_box(&placed->threads, place, 5);
-    canvas_cell(on, area, colour, false, wiring_thread_label(scene, thread).text);
-    if (*value)
-        canvas_text(on, (point){area.x + area.width / 2, value_baseline(placed)}, ANCHOR_MIDDLE,
-                    INK_FAINT, "%s", value);
-}
-
-static bool has_values(const wiring_side *side)
-{
-    for (size_t i = 0; i < side->touch_count; i++)
-        if (side->touches[i].is_in_focus && *side->touches[i].value)
+    FOR_TOUCHES (each, shown)
+        if (each->side == side && *each->value)
             return true;
     return false;
 }
 
-static void draw_side(canvas *on, const wiring *scene, const placed_side *placed,
-                      const row *elements)
+/** Draws a row of threads at `top`, with their wires. Side 0 lies above the elements. */
+static void draw_side(canvas *on, const scene *shown, unsigned side, int top, const row *elements)
 {
-    const row *threads = &placed->threads;
-    for (size_t place = 0; place < threads->count; place++)
-        draw_thread(on, scene, placed, elements, place);
-    draw_gaps(on, threads);
-    if (has_values(placed->side))
-        canvas_text(on, (point){CANVAS_MARGIN, value_baseline(placed)}, ANCHOR_START, INK_FAINT,
-                    "values");
-    canvas_text(on, (point){CANVAS_MARGIN, threads->top + 10}, ANCHOR_START, INK_PLAIN,
-                "threads of");
-    canvas_text(on, (point){CANVAS_MARGIN, threads->top + 24}, ANCHOR_START, INK_PLAIN, "%s",
-                placed->side->block);
-    int wires = placed->is_above ? elements->top - WIRE_HEIGHT / 2 : threads->top - WIRE_HEIGHT / 3;
-    canvas_text(on, (point){CANVAS_MARGIN, wires + 6}, ANCHOR_START, placed->colour, "%s",
-                placed->side->action);
+    const wiring *shape = &shown->wiring;
+    row threads = choose_threads(shown, side, elements);
+    threads.top = top;
+    ink side_colour = side ? INK_SECOND : INK_FIRST;
+    int values_y = top + (side ? BOX_HEIGHT + 14 : -5);
+    for (size_t place = 0; place < threads.count; place++) {
+        const char *value = "";
+        ink colour = side_colour;
+        FOR_TOUCHES (each, shown) {
+            if (each->thread != threads.items[place] || !is_shown(each, side, elements))
+                continue;
+            draw_wire(on, shape, each, row_box(&threads, place, 0), elements);
+            value = each->value;
+            colour = each->is_wrong ? INK_WRONG : colour;
+        }
+        box area = row_box(&threads, place, 5);
+        canvas_cell(on, area, colour, false, thread_label(shape, (int)threads.items[place]).text);
+        if (*value)
+            canvas_text(on, (point){area.x + area.width / 2, values_y}, ANCHOR_MIDDLE, INK_FAINT,
+                        "%s", value);
+    }
+    draw_gaps(on, &threads);
+    if (has_values(shown, side))
+        canvas_text(on, (point){CANVAS_MARGIN, values_y}, ANCHOR_START, INK_FAINT, "values");
+    canvas_text(on, (point){CANVAS_MARGIN, top + 10}, ANCHOR_START, INK_PLAIN, "threads of");
+    canvas_text(on, (point){CANVAS_MARGIN, top + 24}, ANCHOR_START, INK_PLAIN, "%s",
+                shape->sides[side].block.text);
+    int wires = side ? top - WIRE_HEIGHT / 3 : elements->top - WIRE_HEIGHT / 2;
+    canvas_text(on, (point){CANVAS_MARGIN, wires + 6}, ANCHOR_START, side_colour, "%s",
+                actions[shape->sides[side].action]);
 }
 
-static bool is_wrongly_touched(const wiring *scene, int64_t element)
+static ink element_colour(const scene *shown, int64_t element)
 {
-    for (const wiring_side *side = scene->sides; side < scene->sides + scene->side_count; side++)
-        for (const touch *each = side->touches; each < side->touches + side->touch_count; each++)
-            if (each->element == element && each->is_wrong && each->is_in_focus)
-                return true;
-    return false;
+    FOR_TOUCHES (each, shown)
+        if (each->element == element && each->is_wrong)
+            return INK_WRONG;
+    return INK_PLAIN;
 }
 
-static void draw_elements(canvas *on, const wiring *scene, const row *elements)
+static void draw_elements(canvas *on, const scene *shown, const row *elements)
 {
+    const wiring *shape = &shown->wiring;
     bool has_gaps =
         elements->items[elements->count - 1] - elements->items[0] >= (int64_t)elements->count;
     for (size_t place = 0; place < elements->count; place++) {
         int64_t element = elements->items[place];
         box area = row_box(elements, place, has_gaps ? 4 : 0);
-        canvas_cell(on, area, is_wrongly_touched(scene, element) ? INK_WRONG : INK_PLAIN,
-                    is_outside(scene, element), wiring_element_label(scene, element).text);
-        if (element == scene->first)
+        canvas_cell(on, area, element_colour(shown, element), is_outside(shape, element),
+                    element_label(shape, element).text);
+        if (element == shape->first)
             canvas_fill(on, (box){area.x - 1, area.y - 5, 3, BOX_HEIGHT + 10}, INK_PLAIN, true);
-        if (element == scene->end - 1)
+        if (element == shape->end - 1)
             canvas_fill(on, (box){area.x + area.width - 1, area.y - 5, 3, BOX_HEIGHT + 10},
                         INK_PLAIN, true);
-        bool is_end = element == scene->first || element == scene->end - 1;
-        if (scene->side_count == 1 && is_end && scene->end - scene->first > 1)
-            canvas_text(on, (point){area.x + area.width / 2, area.y + BOX_HEIGHT + 16},
-                        ANCHOR_MIDDLE, INK_FAINT, element == scene->first ? "first" : "last");
-        if (scene->side_count == 1 && is_outside(scene, element))
-            canvas_text(on, (point){area.x + area.width / 2, area.y + BOX_HEIGHT + 16},
-                        ANCHOR_MIDDLE, INK_WRONG, "outside");
+        point below = {area.x + area.width / 2, area.y + BOX_HEIGHT + 16};
+        if (!shape->has_two_sides && is_end(shape, element) && shape->end - shape->first > 1)
+            canvas_text(on, below, ANCHOR_MIDDLE, INK_FAINT,
+                        element == shape->first ? "first" : "last");
+        if (!shape->has_two_sides && is_outside(shape, element))
+            canvas_text(on, below, ANCHOR_MIDDLE, INK_WRONG, "outside");
     }
     draw_gaps(on, elements);
     canvas_text(on, (point){CANVAS_MARGIN, elements->top + 16}, ANCHOR_START, INK_PLAIN, "%.14s",
-                scene->array);
+                *shown->array.text ? shown->array.text : "elements");
 }
 
-static void draw_barrier(canvas *on, int top, const char *label)
+/** Returns the height that it takes, which is none if there is no barrier. */
+static int draw_barrier(canvas *on, int top, const char *label)
 {
+    if (!*label)
+        return 0;
     canvas_cell(on, (box){CANVAS_MARGIN, top, CANVAS_RIGHT - CANVAS_MARGIN, 18}, INK_FAINT, false,
+                label);
+    return 24;
+}
+
+static void draw_close_up(canvas *on, const scene *shown)
+{
+    const wiring *shape = &shown->wiring;
+    row elements = choose_elements(shown);
+    on->y += draw_barrier(on, on->y, shape->before.text);
+    canvas_quote(on, INK_FIRST, shown->lines[0].file, shown->lines[0].number);
+    int top = on->y + (has_values(shown, 0) ? VALUE_HEIGHT : 2);
+    elements.top = top + BOX_HEIGHT + WIRE_HEIGHT;
+    draw_side(on, shown, 0, top, &elements);
+    draw_elements(on, shown, &elements);
+    on->y = elements.top + BOX_HEIGHT;
+    if (shape->has_two_sides) {
+        top = on->y + WIRE_HEIGHT + (*shape->between.text ? 24 : 0);
+        draw_side(on, shown, 1, top, &elements);
+        draw_barrier(on, on->y + 22, shape->between.text);
+        on->y = top + BOX_HEIGHT + (has_values(shown, 1) ? VALUE_HEIGHT : 0) + 4;
+        canvas_quote(on, INK_SECOND, shown->lines[1].file, shown->lines[1].number);
+    } else {
+        on->y += 24;
+    }
+    on->y += draw_barrier(on, on->y, shape->after.text);
+}
+
+static void draw_dots(canvas *on, const wiring_plot *plot, plot_dot kind)
+{
+    int bulge = kind == DOT_WRONG ? 2 : 0; // One stray thread in a thousand must still stand out.
+    for (int y = 0; y < PLOT_ROWS; y++) {
+        for (int x = 0, run = 0; x <= PLOT_COLUMNS; x++) {
+            if (x < PLOT_COLUMNS && plot->dots[y][x] == kind) {
+                run++;
+            } else if (run > 0) {
+                box area = {LEFT + (x - run) * DOT - bulge, on->y + y * DOT - bulge,
+                            run * DOT + 2 * bulge, DOT + 2 * bulge};
+                canvas_fill(on, area, kind == DOT_WRONG ? INK_WRONG : INK_FIRST, true);
+                run = 0;
+            }
+        }
+    }
+}
+
+static void draw_band(canvas *on, int first_row, const char *label)
+{
+    int top = on->y + first_row * DOT;
+    canvas_fill(on, (box){LEFT, top, PLOT_COLUMNS * DOT, PLOT_BAND * DOT}, INK_WRONG, false);
+    canvas_text(on, (point){LEFT - 8, top + 9 + (first_row ? 4 : -3)}, ANCHOR_END, INK_WRONG, "%s",
                 label);
 }
 
-static void add_barrier(canvas *on, const char *label)
+static void draw_overview(canvas *on, const wiring *shape, int threads)
 {
-    if (!label)
-        return;
-    draw_barrier(on, on->y, label);
+    const wiring_plot *plot = &shape->plot;
+    canvas_text(on, (point){LEFT, on->y + 16}, ANCHOR_START, INK_PLAIN,
+                "The whole of %s: the elements that its threads %s on this line",
+                shape->sides[0].block.text, actions[shape->sides[0].action]);
     on->y += 24;
+    canvas_fill(on, (box){LEFT, on->y, PLOT_COLUMNS * DOT, PLOT_ROWS * DOT}, INK_FAINT, false);
+    if (plot->has_after)
+        draw_band(on, 0, "past end");
+    if (plot->has_before)
+        draw_band(on, PLOT_ROWS - PLOT_BAND, "before start");
+    canvas_text(on, (point){LEFT - 8, on->y + (PLOT_ROWS - PLOT_BAND) * DOT}, ANCHOR_END, INK_FAINT,
+                "%s", element_label(shape, plot->lowest).text);
+    if (plot->lowest < plot->highest)
+        canvas_text(on, (point){LEFT - 8, on->y + PLOT_BAND * DOT + 8}, ANCHOR_END, INK_FAINT, "%s",
+                    element_label(shape, plot->highest).text);
+    int below = on->y + PLOT_ROWS * DOT + 15;
+    canvas_text(on, (point){LEFT, below}, ANCHOR_START, INK_FAINT, "thread %s",
+                thread_label(shape, 0).text);
+    canvas_text(on, (point){LEFT + PLOT_COLUMNS * DOT, below}, ANCHOR_END, INK_FAINT, "thread %s",
+                thread_label(shape, threads - 1).text);
+    draw_dots(on, plot, DOT_GOOD);
+    draw_dots(on, plot, DOT_WRONG);
+    on->y += PLOT_ROWS * DOT + 22;
 }
 
-static void draw_second_side(canvas *on, const wiring *scene, const row *elements)
+void draw_wiring(canvas *on, const scene *shown)
 {
-    const wiring_side *side = &scene->sides[1];
-    placed_side below = {side, choose_threads(side, elements), false, INK_SECOND};
-    below.threads.top = on->y + WIRE_HEIGHT + (scene->between ? 24 : 0);
-    draw_side(on, scene, &below, elements);
-    if (scene->between)
-        draw_barrier(on, on->y + 22, scene->between);
-    on->y = below.threads.top + BOX_HEIGHT + (has_values(side) ? VALUE_HEIGHT : 0) + 4;
-    canvas_quote(on, INK_SECOND, side->file, side->line);
-}
-
-/** Leaves out the elements that only threads out of sight touch, but keeps the array's ends. */
-static row wired_elements(const wiring *scene, const row *elements)
-{
-    row wired = {0};
-    for (const wiring_side *side = scene->sides; side < scene->sides + scene->side_count; side++) {
-        row threads = choose_threads(side, elements);
-        for (const touch *each = side->touches; each < side->touches + side->touch_count; each++)
-            if (is_shown(each, elements) && row_find(&threads, each->thread) >= 0)
-                row_offer(&wired, each->element, 0, SLOTS);
-    }
-    for (size_t i = 0; i < elements->count; i++)
-        if (elements->items[i] == scene->first || elements->items[i] == scene->end - 1)
-            row_offer(&wired, elements->items[i], 0, SLOTS);
-    return wired;
-}
-
-void draw_wiring(canvas *on, const wiring *scene)
-{
-    const wiring_side *side = &scene->sides[0];
-    row candidates = choose_elements(scene);
-    row elements = wired_elements(scene, &candidates);
-    placed_side above = {side, choose_threads(side, &elements), true, INK_FIRST};
-
-    add_barrier(on, scene->before);
-    canvas_quote(on, INK_FIRST, side->file, side->line);
-    above.threads.top = on->y + (has_values(side) ? VALUE_HEIGHT : 2);
-    elements.top = above.threads.top + BOX_HEIGHT + WIRE_HEIGHT;
-    draw_side(on, scene, &above, &elements);
-    draw_elements(on, scene, &elements);
-    on->y = elements.top + BOX_HEIGHT;
-    if (scene->side_count == 2)
-        draw_second_side(on, scene, &elements);
-    else
-        on->y += 24;
-    add_barrier(on, scene->after);
+    const wiring *shape = &shown->wiring;
+    int threads = shape->threads[0] * shape->threads[1] * shape->threads[2];
+    draw_close_up(on, shown);
+    if (shown->kind == PICTURE_ELEMENTS && threads > SLOTS && shape->end - shape->first > 1)
+        draw_overview(on, shape, threads);
 }

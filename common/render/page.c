@@ -2,6 +2,7 @@
 
 #include "base/source.h"
 #include "base/text.h"
+#include "render/draw_scene.h"
 #include "render/markup.h"
 
 #include <stdlib.h>
@@ -45,9 +46,11 @@ static void write_element(FILE *out, const char *tag, const char *text)
     fprintf(out, "</%s>\n", tag);
 }
 
-static void write_figure(FILE *out, const picture *item)
+static void write_figure(FILE *out, const scene *shown)
 {
-    fprintf(out, "<figure>\n%s</figure>\n", item->svg);
+    char *svg = draw_scene(shown);
+    fprintf(out, "<figure>\n%s</figure>\n", svg);
+    free(svg);
 }
 
 static void write_finding(FILE *out, const page *self, const finding *item)
@@ -60,37 +63,38 @@ static void write_finding(FILE *out, const page *self, const finding *item)
     fprintf(out, "<section id=\"finding-%u\" class=\"%s\">\n", item->id, class_of(item));
     write_element(out, "pre", text);
     free(text);
-    for (size_t i = 0; i < self->pictures->count; i++) {
-        const picture *each = &self->pictures->items[i];
-        if (each->explains && each->finding == item->id)
+    for (size_t i = 0; i < self->scenes->count; i++) {
+        const scene *each = &self->scenes->items[i];
+        if (each->has_finding && each->finding == item->identity)
             write_figure(out, each);
     }
     fputs("</section>\n", out);
 }
 
 /** A finding's picture already shows what the general one of that array would. */
-static bool is_shown_with_finding(const picture_list *pictures, const picture *item)
+static bool is_shown_with_finding(const scene_list *scenes, const scene *item)
 {
-    for (const picture *each = pictures->items; each < pictures->items + pictures->count; each++)
-        if (each->explains && each->kind == item->kind && strcmp(each->array, item->array) == 0)
+    for (const scene *each = scenes->items; each < scenes->items + scenes->count; each++)
+        if (each->has_finding && each->kind == item->kind &&
+            strcmp(each->array.text, item->array.text) == 0)
             return true;
     return false;
 }
 
-static void write_other_pictures(FILE *out, const picture_list *pictures)
+static void write_other_pictures(FILE *out, const scene_list *scenes)
 {
     const char *heading = "<h2>What the kernels did</h2>\n";
     for (int rank = RANK_ERROR; rank >= RANK_DETAIL; rank--) {
-        for (size_t i = 0; i < pictures->count; i++) {
-            if ((int)pictures->items[i].rank != rank ||
-                is_shown_with_finding(pictures, &pictures->items[i]))
+        for (size_t i = 0; i < scenes->count; i++) {
+            if ((int)scenes->items[i].rank != rank ||
+                is_shown_with_finding(scenes, &scenes->items[i]))
                 continue;
             fputs(heading, out);
             // Routine pictures are folded, so that the source stays within reach.
             fputs(*heading || rank >= RANK_EXCHANGE ? "<details open>" : "<details>", out);
             heading = "";
-            write_element(out, "summary", pictures->items[i].title);
-            write_figure(out, &pictures->items[i]);
+            write_element(out, "summary", scenes->items[i].title.text);
+            write_figure(out, &scenes->items[i]);
             fputs("</details>\n", out);
         }
     }
@@ -179,7 +183,7 @@ static void write_sources(FILE *out, const page *self)
 {
     const char **paths = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < self->source_count; i++)
+    for (size_t i = 0; self->sources[i]; i++)
         APPEND(paths, count, self->sources[i]);
     for (size_t i = 0; i < self->findings->count; i++)
         for (size_t j = 0; j < self->findings->items[i]->location_count; j++)
@@ -207,7 +211,7 @@ void page_write(FILE *out, const page *self)
         write_element(out, "pre", self->build_messages);
     for (size_t i = 0; i < self->findings->count; i++)
         write_finding(out, self, self->findings->items[i]);
-    write_other_pictures(out, self->pictures);
+    write_other_pictures(out, self->scenes);
     write_sources(out, self);
     fputs("</body>\n</html>\n", out);
     free(title);

@@ -86,6 +86,13 @@ bool is_never_written(const region *array, uint64_t offset, uint32_t size)
     return true;
 }
 
+finding_action action_of(const site *where)
+{
+    return where->kind == ACCESS_READ    ? ACTION_READ
+           : where->kind == ACCESS_WRITE ? ACTION_WRITE
+                                         : ACTION_UPDATE;
+}
+
 const char *fault_remark(enum fault_cause cause)
 {
     switch (cause) {

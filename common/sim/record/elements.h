@@ -18,8 +18,8 @@ int64_t array_element(const array_view *view, int64_t offset);
 
 /** How to write values. */
 typedef struct value_format {
-    ptx_type type; /**< Of each number. */
-    int digits;    /**< The most significant digits of a fraction. */
+    ptx_type type;
+    int digits; /**< The most significant digits of a fraction. */
 } value_format;
 
 /** The type to read `size` bytes as: the source's if it is known and fits, else `accessed`. */
@@ -28,6 +28,8 @@ ptx_type value_type(const array_view *view, ptx_type accessed, uint32_t size);
 phrase value_text(const void *bytes, uint32_t size, value_format format);
 /** Whether no bit of `size` bytes of a region has been written. */
 bool is_never_written(const region *array, uint64_t offset, uint32_t size);
+/** What an instruction does, as findings and scenes have it. */
+finding_action action_of(const site *where);
 /** Why an access is not made, as a clause to follow its element: "which has been freed". */
 const char *fault_remark(enum fault_cause cause);
 

@@ -12,21 +12,21 @@ void history_begin(history *self, const launch *config)
     self->intervals.record_size = sizeof(uint32_t);
     self->config = config;
     self->total = 0;
-    if (!self->deeds)
-        self->deeds = sparse_map(CAPACITY * sizeof(deed));
+    if (!self->ring)
+        self->ring = sparse_map(CAPACITY * sizeof(recorded_access));
 }
 
 void history_clear(history *self)
 {
     table_clear(&self->arrays);
     table_clear(&self->intervals);
-    sparse_unmap(self->deeds, CAPACITY * sizeof(deed));
+    sparse_unmap(self->ring, CAPACITY * sizeof(recorded_access));
     *self = (history){0};
 }
 
 static uint32_t *interval_of(history *self, const block_view *block)
 {
-    return table_record(&self->intervals, &block->seat, sizeof block->seat);
+    return table_record(&self->intervals, &block->slot, sizeof block->slot);
 }
 
 void history_add_block(history *self, const block_view *block)
@@ -47,10 +47,10 @@ static const region *description_of(history *self, const region *array)
     return copy;
 }
 
-static deed *add(history *self, const warp_event *by, const region *array, uint32_t size)
+static recorded_access *add(history *self, const warp_event *by, const region *array, uint32_t size)
 {
-    deed *made = &self->deeds[self->total++ % CAPACITY];
-    *made = (deed){
+    recorded_access *made = &self->ring[self->total++ % CAPACITY];
+    *made = (recorded_access){
         .site = by->site,
         .array = array ? description_of(self, array) : NULL,
         .block = by->block->number,
@@ -64,7 +64,7 @@ static deed *add(history *self, const warp_event *by, const region *array, uint3
 
 void history_add_access(history *self, const warp_access *access)
 {
-    deed *made = add(self, &access->by, access->region, access->size);
+    recorded_access *made = add(self, &access->by, access->region, access->size);
     FOR_LANES_IN (lane, made->lanes) {
         made->offsets[lane] = (int64_t)access->offsets[lane];
         if (access->values && made->size <= sizeof *made->values)
@@ -78,7 +78,7 @@ void history_add_fault(history *self, const access_fault *fault)
 {
     if (!fault->region || !fault->offsets)
         return;
-    deed *made = add(self, &fault->by, fault->region, fault->size);
+    recorded_access *made = add(self, &fault->by, fault->region, fault->size);
     made->is_fault = true;
     made->cause = fault->cause;
     FOR_LANES_IN (lane, made->lanes)
@@ -91,27 +91,27 @@ void history_add_barrier(history *self, const barrier_event *barrier)
     add(self, &barrier->arrivals[0].by, NULL, 0);
 }
 
-const deed *history_next(const history *self, const deed *previous)
+const recorded_access *history_next(const history *self, const recorded_access *previous)
 {
-    const deed *end = &self->deeds[self->total % CAPACITY];
+    const recorded_access *end = &self->ring[self->total % CAPACITY];
     if (!previous)
-        return self->total == 0 ? NULL : self->total < CAPACITY ? self->deeds : end;
-    const deed *next = &self->deeds[(previous - self->deeds + 1) % CAPACITY];
+        return self->total == 0 ? NULL : self->total < CAPACITY ? self->ring : end;
+    const recorded_access *next = &self->ring[(previous - self->ring + 1) % CAPACITY];
     return next == end ? NULL : next;
 }
 
-unsigned moment_thread(moment at)
+unsigned lane_thread(lane_access at)
 {
-    return at.deed->warp * WARP_SIZE + at.lane;
+    return at.access->warp * WARP_SIZE + at.lane;
 }
 
-array_view deed_view(const history *self, const deed *access)
+array_view access_view(const history *self, const recorded_access *access)
 {
     return array_view_of(self->config, access->array, access->size);
 }
 
-int64_t moment_element(const history *self, moment at)
+int64_t lane_element(const history *self, lane_access at)
 {
-    array_view view = deed_view(self, at.deed);
-    return array_element(&view, at.deed->offsets[at.lane]);
+    array_view view = access_view(self, at.access);
+    return array_element(&view, at.access->offsets[at.lane]);
 }

@@ -1,46 +1,46 @@
 /** @file
- *  The latest accesses and barriers of one launch, from which its pictures are drawn. */
+ *  The latest accesses and barriers of one launch, from which its scenes are taken. */
 #ifndef PITFALLS_SIM_RECORD_HISTORY_H
 #define PITFALLS_SIM_RECORD_HISTORY_H
 
 #include "base/table.h"
 #include "sim/record/elements.h"
 
-/** One warp's access, or one block's barrier. */
-typedef struct deed {
-    const site *site;           /**< Where. */
-    const region *array;        /**< The history's description of it; NULL for a barrier. */
-    uint64_t block;             /**< Whose. */
-    uint32_t interval;          /**< The barriers that the block has passed, this one included. */
-    unsigned warp;              /**< Within the block. */
-    lane_mask lanes;            /**< Who takes part. */
-    lane_mask unset;            /**< Who reads what was never written. */
-    bool is_fault;              /**< The access was not made. */
-    enum fault_cause cause;     /**< Why not. */
-    uint32_t size;              /**< Bytes for each lane. */
-    int64_t offsets[WARP_SIZE]; /**< For the lanes that take part. */
-    uint64_t values[WARP_SIZE]; /**< What they store, if it is at most 8 bytes. */
-} deed;
+/** One warp's access or, without an array, one block's barrier. */
+typedef struct recorded_access {
+    const site *site;
+    const region *array; /**< One description for every block's copy; it has no bytes. */
+    uint64_t block;
+    uint32_t interval; /**< The barriers that the block has passed, this one included. */
+    unsigned warp;
+    lane_mask lanes;
+    lane_mask unset; /**< Who reads what was never written. */
+    bool is_fault;   /**< The access was not made, for this `cause`. */
+    enum fault_cause cause;
+    uint32_t size;
+    int64_t offsets[WARP_SIZE];
+    uint64_t values[WARP_SIZE]; /**< What is stored, if it is at most 8 bytes. */
+} recorded_access;
 
-/** One thread's part in a deed. */
-typedef struct moment {
-    const deed *deed; /**< NULL for none. */
-    unsigned lane;    /**< Its lane. */
-} moment;
+/** One thread's part in an access. */
+typedef struct lane_access {
+    const recorded_access *access;
+    unsigned lane;
+} lane_access;
 
 /** A history. Start it zeroed. */
 typedef struct history {
-    const launch *config;  /**< The launch. */
-    deed *deeds;           /**< A ring. */
-    uint64_t total;        /**< Deeds so far; the ring holds only the latest. */
+    const launch *config;
+    recorded_access *ring;
+    uint64_t total;        /**< Recorded so far; the ring holds only the latest. */
     uint64_t newest_block; /**< The last to start. */
     hash_table arrays;     /**< Copies of regions' descriptions, which outlast a block. */
-    hash_table intervals;  /**< For each seat, the barriers that its block has passed. */
+    hash_table intervals;  /**< For each block slot, the barriers that its block has passed. */
 } history;
 
-/** Visits the deeds that a history still holds, oldest first. */
-#define FOR_DEEDS(each, past)                                           \
-    for (const deed *(each) = history_next(past, NULL); (each) != NULL; \
+/** Visits what a history still holds, oldest first. */
+#define FOR_ACCESSES(each, past)                                                   \
+    for (const recorded_access *(each) = history_next(past, NULL); (each) != NULL; \
          (each) = history_next(past, each))
 
 /** Forgets the launch before. */
@@ -55,14 +55,14 @@ void history_add_access(history *self, const warp_access *access);
 void history_add_fault(history *self, const access_fault *fault);
 /** Adds a barrier. */
 void history_add_barrier(history *self, const barrier_event *barrier);
-/** The deed after `previous`, or the oldest if that is NULL; NULL after the newest. */
-const deed *history_next(const history *self, const deed *previous);
+/** The access after `previous`, or the oldest if that is NULL; NULL after the newest. */
+const recorded_access *history_next(const history *self, const recorded_access *previous);
 
-/** The flattened thread of a moment. */
-unsigned moment_thread(moment at);
-/** The array of a deed, as the source sees it. */
-array_view deed_view(const history *self, const deed *access);
-/** The element of a moment. */
-int64_t moment_element(const history *self, moment at);
+/** The flattened thread. */
+unsigned lane_thread(lane_access at);
+/** The array of an access, as the source sees it. */
+array_view access_view(const history *self, const recorded_access *access);
+/** The flattened element. */
+int64_t lane_element(const history *self, lane_access at);
 
 #endif

@@ -3,7 +3,9 @@
 #include "base/text.h"
 #include "sim/record/choose.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /** Called when a stretch between barriers is complete, so that all of its threads are there. */
 static void draw_new_findings(picture_recorder *self)
@@ -12,12 +14,13 @@ static void draw_new_findings(picture_recorder *self)
            self->findings_drawn < MOST_FINDING_PICTURES;
          self->findings_seen++) {
         const finding *item = self->findings->items[self->findings_seen];
-        picture made = picture_of_finding(&self->past, item);
-        if (!made.svg)
+        scene *made = scene_of_finding(&self->past, item);
+        if (!made)
             continue;
-        made.explains = true;
-        made.finding = item->id;
-        picture_send(self->out, made);
+        made->has_finding = true;
+        made->finding = item->identity;
+        scene_write(self->file, made);
+        scene_free(made);
         self->findings_drawn++;
     }
 }
@@ -44,25 +47,25 @@ void pictures_block_end(picture_recorder *self, const block_view *block)
 {
     draw_new_findings(self);
     if (self->wants_survey)
-        survey_block(&self->past, block ? block->number : self->past.newest_block, self->out);
+        survey_block(&self->past, block ? block->number : self->past.newest_block, self->file);
     self->wants_survey = false;
 }
 
 picture_recorder *pictures_create(const char *path, const finding_list *findings, char **error)
 {
-    FILE *out = fopen(path, "ae");
-    if (!out) {
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (file < 0) {
         *error = text_format("cannot write pictures to %s: %m", path);
         return NULL;
     }
     picture_recorder *self = allocate(1, sizeof *self);
-    *self = (picture_recorder){.out = out, .findings = findings};
+    *self = (picture_recorder){.file = file, .findings = findings};
     return self;
 }
 
 void pictures_destroy(picture_recorder *self)
 {
     history_clear(&self->past);
-    fclose(self->out);
+    close(self->file);
     free(self);
 }

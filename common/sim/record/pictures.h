@@ -13,7 +13,7 @@ enum { MOST_SURVEYS = 6, MOST_FINDING_PICTURES = 24 };
 /** The caller adds blocks, accesses and faults to `past`. */
 typedef struct picture_recorder {
     history past;
-    FILE *out;
+    int file;
     const finding_list *findings;
     size_t findings_seen;
     size_t findings_drawn;

@@ -1,12 +1,10 @@
-/* Finds a reduction in a block's accesses: a stored value is taken to be made of whatever its
- * thread read from the same array since its last store. */
+#include "sim/record/scene_tree.h"
+
 #include "base/text.h"
-#include "render/draw_tree.h"
-#include "sim/record/scenes.h"
 
 #include <stdlib.h>
 
-enum { MOST_STEPS = 24, LEAST_STEPS = 3 };
+enum { LEAST_STEPS = 3 };
 
 /** A node that was read, and the node that its reader stored next. */
 typedef struct edge {
@@ -27,7 +25,9 @@ typedef struct slot {
 } slot;
 
 typedef struct reduction {
-    tree shape;
+    tree_node *nodes;
+    size_t count;
+    unsigned steps;
     edge *edges;
     size_t edge_count;
     thread_state *threads;
@@ -63,19 +63,19 @@ static unsigned next_step(reduction *self, thread_state *writer, uint32_t interv
 {
     if (interval != self->interval || !self->adding) {
         self->interval = interval;
-        self->first_step = self->shape.steps;
+        self->first_step = self->steps;
     }
     if (writer->interval != interval)
         writer->sums = 0;
     writer->interval = interval;
     unsigned step = self->first_step + writer->sums++;
-    self->shape.steps = step < self->shape.steps ? self->shape.steps : step + 1;
+    self->steps = step < self->steps ? self->steps : step + 1;
     return step;
 }
 
-static void add_store(reduction *self, moment at, slot *place, int64_t element)
+static void add_store(reduction *self, lane_access at, slot *place, int64_t element)
 {
-    unsigned thread = moment_thread(at);
+    unsigned thread = lane_thread(at);
     thread_state *writer = &self->threads[thread];
     tree_node made = {.element = element, .parent = TREE_NO_PARENT};
     if (!writer->pending) {
@@ -93,43 +93,44 @@ static void add_store(reduction *self, moment at, slot *place, int64_t element)
                        !has_read(self, writer, place->node - 1, false);
         if (made.arrives)
             add_input(self, writer, place->node - 1);
-        made.step = next_step(self, writer, at.deed->interval);
-        self->adding = self->adding ? self->adding : at.deed->site;
-        give_inputs(self, writer, self->shape.count);
+        made.step = next_step(self, writer, at.access->interval);
+        self->adding = self->adding ? self->adding : at.access->site;
+        give_inputs(self, writer, self->count);
     }
-    APPEND(self->shape.nodes, self->shape.count, made);
-    *place = (slot){self->shape.count, thread};
+    APPEND(self->nodes, self->count, made);
+    *place = (slot){self->count, thread};
 }
 
-static void add_deed(reduction *self, const history *past, const deed *access)
+static void add_access(reduction *self, const history *past, const recorded_access *access)
 {
     FOR_LANES_IN (lane, access->lanes) {
-        moment at = {access, lane};
-        int64_t element = moment_element(past, at);
+        lane_access at = {access, lane};
+        int64_t element = lane_element(past, at);
         slot *place = table_record(&self->slots, &element, sizeof element);
         if (access->site->kind == ACCESS_WRITE && !self->is_over)
             add_store(self, at, place, element);
         else if (place->node)
-            add_input(self, &self->threads[moment_thread(at)], place->node - 1);
+            add_input(self, &self->threads[lane_thread(at)], place->node - 1);
     }
 }
 
 /** What is read and not stored again leaves the array, and so does all that went into it. */
 static void find_arrivals(reduction *self)
 {
-    tree_node *nodes = self->shape.nodes;
+    tree_node *nodes = self->nodes;
     // An input is read before its sum is, so going backwards settles each sum first.
     for (size_t i = self->edge_count; i-- > 0;) {
         const edge *each = &self->edges[i];
         nodes[each->input].arrives |= each->sum == TREE_NO_PARENT || nodes[each->sum].arrives;
     }
-    for (const edge *each = self->edges; each < self->edges + self->edge_count; each++) {
+    for (size_t i = 0; i < self->edge_count; i++) {
+        const edge *each = &self->edges[i];
         tree_node *input = &nodes[each->input];
         if (each->sum != TREE_NO_PARENT && input->parent == TREE_NO_PARENT &&
             nodes[each->sum].step > input->step && nodes[each->sum].arrives == input->arrives)
             input->parent = each->sum;
     }
-    for (size_t i = 0; i < self->shape.count; i++)
+    for (size_t i = 0; i < self->count; i++)
         if (nodes[i].parent != TREE_NO_PARENT)
             nodes[nodes[i].parent].values += nodes[i].values;
 }
@@ -141,10 +142,10 @@ typedef struct tally {
     size_t results; // Roots that do.
 } tally;
 
-static tally tally_of(const tree *shape)
+static tally tally_of(const reduction *self)
 {
     tally sums = {0};
-    for (const tree_node *node = shape->nodes; node < shape->nodes + shape->count; node++) {
+    for (const tree_node *node = self->nodes; node < self->nodes + self->count; node++) {
         if (node->parent != TREE_NO_PARENT || node->values == 0)
             continue;
         sums.values += node->values;
@@ -155,15 +156,18 @@ static tally tally_of(const tree *shape)
     return sums;
 }
 
-static picture draw(const history *past, const deed *within, const reduction *found, tally sums)
+static scene *scene_of(const history *past, const recorded_access *within, reduction *found,
+                       tally sums)
 {
-    phrase title = scene_title(past, phrase_of("the reduction in %s of %s",
-                                               name_region(past->config, within->array).text,
-                                               name_block(past->config, within->block).text));
-    canvas on;
-    canvas_open(&on, title.text);
-    canvas_quote(&on, INK_FIRST, found->adding->position.file, found->adding->position.line);
-    draw_tree(&on, &found->shape);
+    scene *made = scene_create(past, within, PICTURE_TREE, sums.lost ? RANK_LOSS : RANK_STRUCTURE,
+                               phrase_of("the reduction in %s of %s",
+                                         name_region(past->config, within->array).text,
+                                         name_block(past->config, within->block).text));
+    scene_quote(made, 0, found->adding);
+    made->steps = found->steps;
+    made->count = found->count;
+    made->nodes = found->nodes;
+    found->nodes = NULL;
     phrase verdict = phrase_of("All %s values arrive.", name_count(sums.values).text);
     if (sums.lost > 0)
         verdict =
@@ -171,37 +175,32 @@ static picture draw(const history *past, const deed *within, const reduction *fo
                       "cross, which nothing reads.",
                       name_count(sums.values - sums.lost).text, name_count(sums.values).text,
                       name_count(sums.lost).text, name_amount(sums.dropped, "place").text);
-    char *caption =
-        text_format("Each row is one step, and each sum is as wide as the values that it "
-                    "holds. %s",
-                    verdict.text);
-    picture made = {.kind = PICTURE_TREE, .rank = sums.lost ? RANK_LOSS : RANK_STRUCTURE};
-    made = scene_finish(past, within, made, &on, caption);
-    free(caption);
+    snprintf(made->caption, sizeof made->caption,
+             "Each row is one step, and each sum is as wide as the values that it holds. %s",
+             verdict.text);
     return made;
 }
 
-picture scene_tree(const history *past, const deed *within)
+scene *scene_tree(const history *past, const recorded_access *within)
 {
-    const char *name = deed_view(past, within).source.name;
     reduction found = {
-        .shape = {.array = name ? name : "", .steps = 1},
+        .steps = 1,
         .threads = allocate(extent_volume(past->config->block), sizeof *found.threads),
         .slots.record_size = sizeof(slot),
     };
-    FOR_DEEDS (each, past)
+    FOR_ACCESSES (each, past)
         if (each->array == within->array && each->block == within->block && !each->is_fault &&
-            !found.is_over && found.shape.steps <= MOST_STEPS)
-            add_deed(&found, past, each);
+            !found.is_over && found.steps <= TREE_MAX_STEPS)
+            add_access(&found, past, each);
     find_arrivals(&found);
 
-    tally sums = tally_of(&found.shape);
-    bool is_reduction = found.shape.steps >= LEAST_STEPS && found.shape.steps <= MOST_STEPS &&
+    tally sums = tally_of(&found);
+    bool is_reduction = found.steps >= LEAST_STEPS && found.steps <= TREE_MAX_STEPS &&
                         sums.results > 0 && 4 * sums.results <= sums.values;
-    picture made = is_reduction ? draw(past, within, &found, sums) : (picture){0};
+    scene *made = is_reduction ? scene_of(past, within, &found, sums) : NULL;
     table_clear(&found.slots);
     free(found.threads);
     free(found.edges);
-    free(found.shape.nodes);
+    free(found.nodes);
     return made;
 }

@@ -1,278 +1,296 @@
+#include "sim/record/scene_wiring.h"
+
 #include "base/text.h"
-#include "render/draw_wiring.h"
-#include "sim/record/scenes.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { VALUE_DIGITS = 4, LONGEST_VALUE = 7, CLOSE_UP_THREADS = 12, FEW_READERS = 2 };
+enum { VALUE_DIGITS = 4, NEIGHBOURS = 6, FEW_READERS = 2 };
 
-/** A side, with the text that it points to. */
-typedef struct side {
-    wiring_side drawn;
-    phrase block;
-} side;
+_Static_assert((int)CARD_BLOCK_THREADS <= SCENE_MAX_THREADS, "a scene must hold any block");
 
-static bool is_same_line(const deed *a, const deed *b)
+static bool is_same_line(const recorded_access *a, const recorded_access *b)
 {
     return a->array == b->array && a->block == b->block && a->site->kind == b->site->kind &&
            a->site->position.line == b->site->position.line &&
            a->site->position.file == b->site->position.file;
 }
 
-static touch touch_of(const history *past, moment at, scene_marks marks)
+/** The lanes of an access if it is on the other's line and between the same barriers; else none. */
+static lane_mask lanes_beside(const recorded_access *access, const recorded_access *other)
 {
-    const deed *access = at.deed;
-    touch made = {.thread = moment_thread(at), .element = moment_element(past, at)};
-    made.is_wrong = marks == MARK_FAULTS ? access->is_fault
-                                         : marks == MARK_UNSET && (access->unset >> at.lane & 1);
+    return is_same_line(access, other) && access->interval == other->interval ? access->lanes : 0;
+}
+
+lane_mask marked_lanes(const recorded_access *access, scene_marks marks)
+{
+    if (marks == MARK_UNSET)
+        return access->unset;
+    return marks == MARK_FAULTS && access->is_fault ? access->lanes : 0;
+}
+
+static touch touch_of(const history *past, lane_access at, uint8_t side, scene_marks marks)
+{
+    const recorded_access *access = at.access;
+    touch made = {.element = lane_element(past, at),
+                  .thread = (uint16_t)lane_thread(at),
+                  .side = side,
+                  .is_wrong = marked_lanes(access, marks) >> at.lane & 1};
     if (access->site->kind == ACCESS_WRITE && !access->is_fault &&
         access->size <= sizeof *access->values) {
-        array_view view = deed_view(past, access);
+        array_view view = access_view(past, access);
         value_format format = {value_type(&view, access->site->type, access->size), VALUE_DIGITS};
         phrase value = value_text(&access->values[at.lane], access->size, format);
-        if (strlen(value.text) <= LONGEST_VALUE)
-            memcpy(made.value, value.text, LONGEST_VALUE + 1);
+        if (strlen(value.text) < sizeof made.value)
+            memcpy(made.value, value.text, strlen(value.text));
     }
     return made;
 }
 
-/** Counts how often the thread has come to this instruction between these barriers. */
-static unsigned count_pass(hash_table *passes, moment at)
+/** Counts how often the thread has come to this instruction. */
+static unsigned count_pass(hash_table *passes, lane_access at)
 {
-    const uint32_t key[] = {at.deed->site->id, at.deed->interval, moment_thread(at)};
+    const uint32_t key[] = {at.access->site->id, lane_thread(at)};
     unsigned *count = table_record(passes, key, sizeof key);
     return ++*count;
 }
 
-static unsigned pass_of(const history *past, moment focus)
+static unsigned pass_of(const history *past, lane_access focus)
 {
     unsigned pass = 1;
-    for (const deed *each = history_next(past, NULL); each != focus.deed;
+    for (const recorded_access *each = history_next(past, NULL); each != focus.access;
          each = history_next(past, each))
-        pass += each->site == focus.deed->site && is_same_line(each, focus.deed) &&
-                each->interval == focus.deed->interval && each->warp == focus.deed->warp &&
-                (each->lanes >> focus.lane & 1);
+        pass += each->site == focus.access->site && each->warp == focus.access->warp &&
+                (lanes_beside(each, focus.access) >> focus.lane & 1);
     return pass;
 }
 
-/** Gathers what the focus's block does on its line, with only one pass of a loop in focus unless
- *  `every_pass` is set. */
-static void gather(side *self, const history *past, moment focus, scene_marks marks,
-                   bool every_pass)
+/** Adds what the focus's block does on its line between two barriers, in the focus's pass of any
+ *  loop or in `every_pass`. */
+static void add_side(scene *made, uint8_t side, const history *past, lane_access focus,
+                     scene_marks marks, bool every_pass)
 {
-    static const char *const actions[] = {"read", "write", "update"};
-    self->block = name_block(past->config, focus.deed->block);
-    wiring_side *drawn = &self->drawn;
-    *drawn = (wiring_side){
-        .file = focus.deed->site->position.file,
-        .line = focus.deed->site->position.line,
-        .action = actions[focus.deed->site->kind],
-        .block = self->block.text,
-        .focus = touch_of(past, focus, marks),
-    };
+    made->wiring.sides[side] =
+        (wiring_side){action_of(focus.access->site), name_block(past->config, focus.access->block),
+                      touch_of(past, focus, side, marks)};
+    scene_quote(made, side, focus.access->site);
     unsigned focus_pass = pass_of(past, focus);
     hash_table passes = {.record_size = sizeof(unsigned)};
-    FOR_DEEDS (each, past) {
-        FOR_LANES_IN (lane, is_same_line(each, focus.deed) ? each->lanes : 0) {
-            touch made = touch_of(past, (moment){each, lane}, marks);
-            made.is_in_focus =
-                each->interval == focus.deed->interval &&
-                (every_pass || count_pass(&passes, (moment){each, lane}) == focus_pass);
-            APPEND(drawn->touches, drawn->touch_count, made);
-        }
-    }
+    FOR_ACCESSES (each, past)
+        FOR_LANES_IN (lane, lanes_beside(each, focus.access))
+            if (every_pass || count_pass(&passes, (lane_access){each, lane}) == focus_pass)
+                APPEND(made->touches, made->count,
+                       touch_of(past, (lane_access){each, lane}, side, marks));
     table_clear(&passes);
 }
 
-static wiring wiring_of(const history *past, const deed *access)
+static void set_array(wiring *shape, const history *past, const recorded_access *access)
 {
-    array_view view = deed_view(past, access);
-    extent block = past->config->block;
-    wiring scene = {
-        .array = view.source.name ? view.source.name : "elements",
-        .first = array_element(&view, view.source.element_size - 1),
-        .end = array_element(&view, (int64_t)access->array->size),
-        .threads = {block.x, block.y, block.z},
-        .side_count = 1,
-    };
-    memcpy(scene.dimensions, view.source.dimensions, sizeof scene.dimensions);
-    return scene;
+    array_view view = access_view(past, access);
+    shape->first = array_element(&view, view.source.element_size - 1);
+    shape->end = array_element(&view, (int64_t)access->array->size);
+    memcpy(shape->dimensions, view.source.dimensions, sizeof shape->dimensions);
+    shape->threads[0] = (uint16_t)past->config->block.x;
+    shape->threads[1] = (uint16_t)past->config->block.y;
+    shape->threads[2] = (uint16_t)past->config->block.z;
 }
 
-static phrase element_name(const history *past, moment at)
+/** Stretches the plot's scale to take in an element. */
+static void plot_measure(wiring *shape, int64_t element)
 {
-    return name_element(past->config, at.deed->array, at.deed->offsets[at.lane], at.deed->size);
+    wiring_plot *plot = &shape->plot;
+    plot->has_before |= element < shape->first;
+    plot->has_after |= element >= shape->end;
+    int64_t nearest = element >= shape->end ? shape->end - 1 : element;
+    nearest = nearest < shape->first ? shape->first : nearest;
+    plot->lowest = nearest < plot->lowest ? nearest : plot->lowest;
+    plot->highest = nearest > plot->highest ? nearest : plot->highest;
+}
+
+static int64_t plot_row(const wiring *shape, int64_t element)
+{
+    const wiring_plot *plot = &shape->plot;
+    if (element < shape->first)
+        return PLOT_ROWS - PLOT_BAND / 2;
+    if (element >= shape->end)
+        return PLOT_BAND / 2 - 1;
+    int64_t span = plot->highest > plot->lowest ? plot->highest - plot->lowest : 1;
+    return PLOT_ROWS - PLOT_BAND - 1 -
+           ((element - plot->lowest) * (PLOT_ROWS - 2 * PLOT_BAND - 1) + span / 2) / span;
+}
+
+/** Plots all that a block does on an access's line. Returns how many accesses are marked. */
+static uint64_t plot_line(wiring *shape, const history *past, const recorded_access *access,
+                          scene_marks marks)
+{
+    shape->plot.lowest = shape->end - 1;
+    shape->plot.highest = shape->first;
+    FOR_ACCESSES (each, past)
+        FOR_LANES_IN (lane, is_same_line(each, access) ? each->lanes : 0)
+            plot_measure(shape, lane_element(past, (lane_access){each, lane}));
+
+    uint64_t threads = extent_volume(past->config->block);
+    uint64_t wrong = 0;
+    FOR_ACCESSES (each, past) {
+        FOR_LANES_IN (lane, is_same_line(each, access) ? each->lanes : 0) {
+            lane_access at = {each, lane};
+            bool is_wrong = marked_lanes(each, marks) >> lane & 1;
+            wrong += is_wrong;
+            uint8_t *row = shape->plot.dots[plot_row(shape, lane_element(past, at))];
+            uint64_t thread = lane_thread(at);
+            uint64_t column = thread * PLOT_COLUMNS / threads;
+            do
+                row[column] = is_wrong || row[column] == DOT_WRONG ? DOT_WRONG : DOT_GOOD;
+            while (++column < (thread + 1) * PLOT_COLUMNS / threads);
+        }
+    }
+    return wrong;
 }
 
 /** "thread 3 of block 0 reads in[2]". */
-static phrase describe(const history *past, moment at)
+static phrase describe(const history *past, lane_access at)
 {
-    return phrase_of("%s %s %s", name_thread(past->config, at.deed->block, moment_thread(at)).text,
-                     name_action(at.deed->site), element_name(past, at).text);
+    const recorded_access *access = at.access;
+    return phrase_of(
+        "%s %s %s", name_thread(past->config, access->block, lane_thread(at)).text,
+        name_action(access->site),
+        name_element(past->config, access->array, access->offsets[at.lane], access->size).text);
 }
 
-static char *elements_caption(const history *past, const wiring *scene, moment focus,
-                              scene_marks marks)
+/** What is wrong with the focus, and how often that happens. */
+static phrase explain_marks(const wiring *shape, const recorded_access *focus, uint64_t wrong)
 {
-    const wiring_side *drawn = &scene->sides[0];
+    int64_t element = shape->sides[0].focus.element;
+    phrase cause =
+        phrase_of("%s", focus->is_fault ? fault_remark(focus->cause) : "which nothing has written");
+    if (focus->is_fault && (element < shape->first || element >= shape->end))
+        cause =
+            phrase_of("%s of its %s", element < shape->first ? "before the start" : "past the end",
+                      name_amount((uint64_t)(shape->end - shape->first), "element").text);
+    if (wrong == 1)
+        return phrase_of("%s.", cause.text);
+    return phrase_of("%s. In this block, %s accesses on this line go wrong.", cause.text,
+                     name_count(wrong).text);
+}
+
+scene *scene_elements(const history *past, lane_access focus, scene_marks marks)
+{
+    static const char *const verbs[] = {
+        [ACCESS_READ] = "read", [ACCESS_WRITE] = "write", [ACCESS_UPDATE] = "update"};
+    const recorded_access *access = focus.access;
+    scene *made = scene_create(past, access, PICTURE_ELEMENTS,
+                               marks == MARK_NOTHING ? RANK_MAPPING : RANK_ERROR,
+                               phrase_of("which threads %s %s", verbs[access->site->kind],
+                                         name_region(past->config, access->array).text));
+    set_array(&made->wiring, past, access);
+    add_side(made, 0, past, focus, marks, false);
+    uint64_t wrong = plot_line(&made->wiring, past, access, marks);
     if (marks == MARK_NOTHING)
-        return text_format("Each arrow is one access, and points the way that the value goes. For "
-                           "example, %s.",
-                           describe(past, focus).text);
-    size_t wrong = 0;
-    for (size_t i = 0; i < drawn->touch_count; i++)
-        wrong += drawn->touches[i].is_wrong;
-    phrase cause = phrase_of("which nothing has written");
-    if (marks == MARK_FAULTS && drawn->focus.element >= scene->first &&
-        drawn->focus.element < scene->end)
-        cause = phrase_of("%s", fault_remark(focus.deed->cause));
-    else if (marks == MARK_FAULTS)
-        cause = phrase_of("%s of its %s",
-                          drawn->focus.element < scene->first ? "before the start" : "past the end",
-                          name_amount((uint64_t)(scene->end - scene->first), "element").text);
-    phrase others = {""};
-    if (wrong > 1)
-        others =
-            phrase_of(" In this block, %s accesses on this line go wrong.", name_count(wrong).text);
-    return text_format("In red, %s, %s.%s", describe(past, focus).text, cause.text, others.text);
-}
-
-picture scene_elements(const history *past, moment focus, scene_marks marks)
-{
-    side only;
-    gather(&only, past, focus, marks, false);
-    wiring scene = wiring_of(past, focus.deed);
-    scene.sides[0] = only.drawn;
-
-    phrase title = scene_title(past, phrase_of("which threads %s %s", only.drawn.action,
-                                               name_region(past->config, focus.deed->array).text));
-    canvas on;
-    canvas_open(&on, title.text);
-    draw_wiring(&on, &scene);
-    if (extent_volume(past->config->block) > CLOSE_UP_THREADS && scene.end - scene.first > 1)
-        draw_overview(&on, &scene);
-    char *caption = elements_caption(past, &scene, focus, marks);
-    picture made = {.kind = PICTURE_ELEMENTS,
-                    .rank = marks == MARK_NOTHING ? RANK_MAPPING : RANK_ERROR};
-    made = scene_finish(past, focus.deed, made, &on, caption);
-    free(caption);
-    free(only.drawn.touches);
+        snprintf(
+            made->caption, sizeof made->caption,
+            "Each arrow is one access, and points the way that the value goes. For example, %s.",
+            describe(past, focus).text);
+    else
+        snprintf(made->caption, sizeof made->caption, "In red, %s, %s", describe(past, focus).text,
+                 explain_marks(&made->wiring, access, wrong).text);
     return made;
 }
 
 /** The barrier that starts an interval of a block; empty if the history does not hold it. */
 static phrase barrier_name(const history *past, uint64_t block, uint32_t interval)
 {
-    FOR_DEEDS (each, past)
+    FOR_ACCESSES (each, past)
         if (!each->array && each->block == block && each->interval == interval)
             return phrase_of("barrier at %s", name_position(each->site->position).text);
     return (phrase){""};
 }
 
-static void mark_focus(wiring_side *drawn)
+static void name_barriers(wiring *shape, const history *past, const recorded_access *first,
+                          const recorded_access *second)
 {
-    for (touch *each = drawn->touches; each < drawn->touches + drawn->touch_count; each++)
-        each->is_wrong =
-            each->element == drawn->focus.element && each->thread == drawn->focus.thread;
+    bool is_one_block = first->block == second->block;
+    shape->before = is_one_block && first->interval > 0
+                        ? barrier_name(past, first->block, first->interval)
+                        : phrase_of("the kernel starts");
+    if (is_one_block && first->interval != second->interval)
+        shape->between = barrier_name(past, first->block, second->interval);
+    if (is_one_block)
+        shape->after = barrier_name(past, first->block, second->interval + 1);
+    if (!*shape->after.text)
+        shape->after = phrase_of("the kernel ends");
 }
 
-/** Marks the accesses to every element that several threads touch at once. */
-static void mark_contested(wiring_side *drawn)
+static void mark_foci(scene *made)
+{
+    for (touch *each = made->touches; each < made->touches + made->count; each++) {
+        const touch *focus = &made->wiring.sides[each->side].focus;
+        each->is_wrong = each->element == focus->element && each->thread == focus->thread;
+    }
+}
+
+/** Marks the accesses to every element that several threads touch. */
+static void mark_contested(scene *made)
 {
     typedef struct contest {
         const touch *first;
         bool is_contested;
     } contest;
     hash_table elements = {.record_size = sizeof(contest)};
-    const touch *end = drawn->touches + drawn->touch_count;
-    for (const touch *each = drawn->touches; each < end; each++) {
+    for (const touch *each = made->touches; each < made->touches + made->count; each++) {
         contest *known = table_record(&elements, &each->element, sizeof each->element);
-        if (each->is_in_focus && !known->first)
-            known->first = each;
-        known->is_contested |= each->is_in_focus && known->first->thread != each->thread;
+        known->first = known->first ? known->first : each;
+        known->is_contested |= known->first->thread != each->thread;
     }
-    for (touch *each = drawn->touches; each < end; each++)
-        each->is_wrong = ((contest *)table_record(&elements, &each->element, sizeof each->element))
-                             ->is_contested;
+    for (touch *each = made->touches; each < made->touches + made->count; each++) {
+        const contest *known = table_record(&elements, &each->element, sizeof each->element);
+        each->is_wrong = known->is_contested;
+    }
     table_clear(&elements);
 }
 
 /** Whether so few threads take the element on this line that all their wires can be drawn. */
-static bool has_few_readers(const history *past, moment read)
+static bool has_few_readers(const history *past, lane_access read)
 {
     unsigned readers = 0;
-    FOR_DEEDS (each, past)
-        FOR_LANES_IN (lane, is_same_line(each, read.deed) && each->interval == read.deed->interval
-                                ? each->lanes
-                                : 0)
-            readers += each->offsets[lane] == read.deed->offsets[read.lane];
+    FOR_ACCESSES (each, past)
+        FOR_LANES_IN (lane, lanes_beside(each, read.access))
+            readers += each->offsets[lane] == read.access->offsets[read.lane];
     return readers <= FEW_READERS;
 }
 
-static char *pair_caption(const history *past, moment first, moment second, bool is_race)
+static const char *pair_verdict(bool is_race, bool is_one_block)
 {
-    const char *verdict =
-        "The barrier makes every thread finish the first line before any starts the second.";
-    if (is_race && first.deed->block != second.deed->block)
-        verdict = "They are in different blocks, which no barrier holds together, so either may "
-                  "come first.";
-    else if (is_race)
-        verdict = "No barrier lies between them, so either may come first.";
-    return text_format("%s, %s, and %s. %s", is_race ? "In red" : "For example",
-                       describe(past, first).text, describe(past, second).text, verdict);
+    if (!is_race)
+        return "The barrier makes every thread finish the first line before any starts the second.";
+    if (is_one_block)
+        return "No barrier lies between them, so either may come first.";
+    return "They are in different blocks, which no barrier holds together, so either may come "
+           "first.";
 }
 
-static void draw_pair(canvas *on, const history *past, wiring scene, moment first, moment second)
+scene *scene_pair(const history *past, lane_access first, lane_access second, bool is_race)
 {
-    uint64_t block = first.deed->block;
-    bool is_one_block = block == second.deed->block;
-    phrase before = barrier_name(past, block, first.deed->interval);
-    phrase between = barrier_name(past, block, second.deed->interval);
-    phrase after = barrier_name(past, block, second.deed->interval + 1);
-    if (!is_one_block || first.deed->interval == 0)
-        before = phrase_of("the kernel starts");
-    if (!is_one_block || !*after.text)
-        after = phrase_of("the kernel ends");
-    scene.before = *before.text ? before.text : NULL;
-    scene.between =
-        is_one_block && first.deed->interval != second.deed->interval ? between.text : NULL;
-    scene.after = after.text;
-    draw_wiring(on, &scene);
-}
-
-picture scene_pair(const history *past, moment first, moment second, bool is_race)
-{
-    side sides[2];
-    gather(&sides[0], past, first, MARK_NOTHING, false);
-    gather(&sides[1], past, second, MARK_NOTHING, !is_race && has_few_readers(past, second));
+    scene *made =
+        scene_create(past, first.access, PICTURE_RACE, is_race ? RANK_ERROR : RANK_EXCHANGE,
+                     phrase_of("%s %s", is_race ? "a race on" : "threads pass values through",
+                               name_region(past->config, first.access->array).text));
+    set_array(&made->wiring, past, first.access);
+    name_barriers(&made->wiring, past, first.access, second.access);
+    add_side(made, 0, past, first, MARK_NOTHING, false);
     // Neighbours that race on one line are clearer as one row of threads.
-    bool is_one_row =
-        is_race && is_same_line(first.deed, second.deed) &&
+    if (is_race && is_same_line(first.access, second.access) &&
         pass_of(past, first) == pass_of(past, second) &&
-        abs((int)moment_thread(first) - (int)moment_thread(second)) < CLOSE_UP_THREADS / 2;
-    wiring scene = wiring_of(past, first.deed);
-    scene.side_count = is_one_row ? 1 : 2;
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        if (is_one_row)
-            mark_contested(&sides[i].drawn);
-        else if (is_race)
-            mark_focus(&sides[i].drawn);
-        scene.sides[i] = sides[i].drawn;
+        abs((int)lane_thread(first) - (int)lane_thread(second)) < NEIGHBOURS) {
+        mark_contested(made);
+    } else {
+        made->wiring.has_two_sides = true;
+        add_side(made, 1, past, second, MARK_NOTHING, !is_race && has_few_readers(past, second));
+        if (is_race)
+            mark_foci(made);
     }
-
-    phrase array = name_region(past->config, first.deed->array);
-    phrase title =
-        scene_title(past, is_race ? phrase_of("a race on %s", array.text)
-                                  : phrase_of("threads pass values through %s", array.text));
-    canvas on;
-    canvas_open(&on, title.text);
-    draw_pair(&on, past, scene, first, second);
-    char *caption = pair_caption(past, first, second, is_race);
-    picture made = {.kind = PICTURE_RACE, .rank = is_race ? RANK_ERROR : RANK_EXCHANGE};
-    made = scene_finish(past, first.deed, made, &on, caption);
-    free(caption);
-    free(sides[0].drawn.touches);
-    free(sides[1].drawn.touches);
+    snprintf(made->caption, sizeof made->caption, "%s, %s, and %s. %s",
+             is_race ? "In red" : "For example", describe(past, first).text,
+             describe(past, second).text,
+             pair_verdict(is_race, first.access->block == second.access->block));
     return made;
 }

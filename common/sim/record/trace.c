@@ -32,7 +32,7 @@ struct tracer {
 
 static block_state *state_of(tracer *self, const block_view *block)
 {
-    return table_record(&self->blocks, &block->seat, sizeof block->seat);
+    return table_record(&self->blocks, &block->slot, sizeof block->slot);
 }
 
 static ptx_type *type_of(tracer *self, const region *array)

@@ -11,13 +11,13 @@ enum { TRACE_MAX_NAMES = 12 };
 /** The first few distinct names of some kind. */
 typedef struct name_set {
     const char *items[TRACE_MAX_NAMES]; /**< Owned by the program's modules. */
-    size_t count;                       /**< Entries in `items`. */
+    size_t count;
 } name_set;
 
 /** A trace being written. */
 typedef struct trace_file {
-    FILE *out;            /**< The file. */
-    trace_filter filter;  /**< What is wanted. */
+    FILE *out;
+    trace_filter filter;
     const launch *config; /**< The launch in hand if it is wanted, else NULL. */
     uint64_t launches;    /**< Of the kernels that are wanted. */
     bool has_heading;     /**< This launch has been introduced. */
