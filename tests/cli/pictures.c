@@ -35,13 +35,13 @@ Test(pictures, a_race_shows_both_lines_and_its_fix_shows_the_barrier)
 {
     char *svg = draw("reverse", "0", NULL, 1);
     EXPECT_HAS(svg, "a race on shared array `tile`");
-    EXPECT_HAS(svg, "pictured.cu:15: tile[threadIdx.x] = in[threadIdx.x];");
-    EXPECT_HAS(svg, "pictured.cu:18: out[threadIdx.x]");
+    EXPECT_HAS(svg, "pictured.cu:18: tile[threadIdx.x] = in[threadIdx.x];");
+    EXPECT_HAS(svg, "pictured.cu:21: out[threadIdx.x]");
     EXPECT_HAS(svg, red);
     EXPECT_LACKS(svg, "barrier at");
 
     svg = draw("reverse", "1", NULL, 0);
-    EXPECT_HAS(svg, "barrier at pictured.cu:17");
+    EXPECT_HAS(svg, "barrier at pictured.cu:20");
     EXPECT_LACKS(svg, red);
 }
 
@@ -73,11 +73,31 @@ Test(pictures, the_page_is_self_contained_and_source_stays_text)
     char *html = get_file("a page.html");
     EXPECT_HAS(html, "<pre>error: ");
     EXPECT_HAS(html, "<figure>\n<svg");
-    EXPECT_HAS(html, "<div data-line=\"9\" class=\"error\">");
+    EXPECT_HAS(html, "<div data-line=\"12\" class=\"error\">");
     EXPECT_HAS(html, "&#60;/svg&#62;&#60;script&#62;alert(&#34;&#38;&#34;)");
     EXPECT_LACKS(html, "<script");
     EXPECT_LACKS(html, "src=");
     EXPECT_LACKS(html, "<link");
+}
+
+Test(pictures, each_process_keeps_its_pictures_with_its_own_findings)
+{
+    process_result run = PITFALLS("diagnose", "--html", "a.html", PROGRAM, "--", "fork");
+    ASSERT_STATUS(run, 1);
+    g_auto(GStrv) sections = g_strsplit(get_file("a.html"), "</section>", 0);
+    cr_assert_eq(g_strv_length(sections), 3);
+    EXPECT_HAS(sections[0], "<title>Kernel shift: ");
+    EXPECT_LACKS(sections[0], "reverse");
+    EXPECT_HAS(sections[1], "<title>Kernel reverse: a race");
+    EXPECT_LACKS(sections[1], "shift");
+}
+
+Test(pictures, a_damaged_record_is_named_and_its_whole_pictures_are_kept)
+{
+    process_result run = PITFALLS("diagnose", "--svg", "a.svg", PROGRAM, "--", "scribble");
+    ASSERT_STATUS(run, 1);
+    EXPECT_HAS(run.errors, "Some pictures are lost");
+    EXPECT_HAS(get_file("a.svg"), "reads in[1024]");
 }
 
 Test(pictures, a_run_without_kernels_gets_a_page_but_no_picture)

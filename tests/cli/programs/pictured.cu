@@ -1,6 +1,9 @@
 // Kernels for the tests of pictures. The arguments are a kernel's name and its number.
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { SIZE = 1024 };
 
@@ -39,22 +42,37 @@ __global__ void stride(const float *in, float *out, int step)
     out[threadIdx.x] = spread[threadIdx.x * step];
 }
 
-int main(int, char **argv)
+static void run(const char *kernel, int number)
 {
-    int number = atoi(argv[2]);
     float *in, *out;
     cudaMalloc(&in, SIZE * sizeof *in);
     cudaMalloc(&out, SIZE * sizeof *out);
     cudaMemset(in, 0, SIZE * sizeof *in);
-    if (strcmp(argv[1], "shift") == 0)
+    if (strcmp(kernel, "shift") == 0)
         shift<<<1, SIZE>>>(in, out, number);
-    if (strcmp(argv[1], "reverse") == 0)
+    if (strcmp(kernel, "reverse") == 0)
         reverse<<<1, SIZE>>>(in, out, number);
-    if (strcmp(argv[1], "sum") == 0)
+    if (strcmp(kernel, "sum") == 0)
         sum<<<1, number>>>(in, out);
-    if (strcmp(argv[1], "stride") == 0)
+    if (strcmp(kernel, "stride") == 0)
         stride<<<1, 32>>>(in, out, number);
     cudaFree(in);
     cudaFree(out);
+}
+
+int main(int, char **argv)
+{
+    if (strcmp(argv[1], "fork") == 0) {
+        bool is_child = fork() == 0;
+        wait(NULL);
+        run(is_child ? "shift" : "reverse", is_child);
+    } else if (strcmp(argv[1], "scribble") == 0) {
+        run("shift", 1);
+        FILE *scenes = fopen(getenv("PITFALLS_PICTURES"), "a");
+        fputs("no scene", scenes);
+        fclose(scenes);
+    } else {
+        run(argv[1], atoi(argv[2]));
+    }
     return 0;
 }
