@@ -11,6 +11,7 @@
 #include "protocol/wording.h"
 
 #include <limits.h>
+#include <stddef.h>
 
 /** The environment variable. */
 #define PICTURES_VARIABLE "PITFALLS_PICTURES"

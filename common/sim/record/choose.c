@@ -9,14 +9,14 @@
 
 enum { MOST_CANDIDATES = 256, MOST_ARRAYS = 5 };
 
-static bool is_at(const recorded_access *access, const finding_location *at)
+static bool is_at(const history_entry *access, const finding_location *at)
 {
     const ptx_position *position = &access->site->position;
     return access->array && position->line == at->line && position->file && at->file &&
            strcmp(position->file, at->file) == 0;
 }
 
-static bool is_on_a_line_of(const recorded_access *access, const finding *item)
+static bool is_on_a_line_of(const history_entry *access, const finding *item)
 {
     for (size_t i = 0; i < item->location_count; i++)
         if (is_at(access, &item->locations[i]))
@@ -45,7 +45,7 @@ static void find_described(const history *past, const finding_location *at, cand
             found->items[found->count++] = (lane_access){each, lane};
 }
 
-static bool is_unordered(const recorded_access *a, const recorded_access *b)
+static bool is_unordered(const history_entry *a, const history_entry *b)
 {
     return a->array == b->array && (a->block != b->block || a->interval == b->interval);
 }
@@ -64,7 +64,7 @@ static scene *scene_of_race(const history *past, const finding *item)
     return NULL;
 }
 
-static lane_access lowest_of(const recorded_access *access, lane_mask lanes)
+static lane_access lowest_of(const history_entry *access, lane_mask lanes)
 {
     return (lane_access){access, first_lane(lanes)};
 }
@@ -82,7 +82,7 @@ static scene *scene_of_stray(const history *past, const finding *item, scene_mar
 static scene *scene_of_loss(const history *past, const finding *item)
 {
     // The oldest block may have lost its start from the history, so take the newest.
-    const recorded_access *store = NULL;
+    const history_entry *store = NULL;
     FOR_ACCESSES (each, past)
         if (is_on_a_line_of(each, item) && each->array->kind == REGION_SHARED &&
             each->site->kind == ACCESS_WRITE)
@@ -91,14 +91,14 @@ static scene *scene_of_loss(const history *past, const finding *item)
 }
 
 /** Bytes between its first lane's element and its last's. */
-static int64_t spread_of(const recorded_access *access)
+static int64_t spread_of(const history_entry *access)
 {
     unsigned last = 31 - (unsigned)__builtin_clz(access->lanes);
     return llabs(access->offsets[last] - access->offsets[first_lane(access->lanes)]);
 }
 
 /** Keeps the more wasteful access, or else the one with more lanes, or else the more strided. */
-static void keep_worse(const recorded_access **worst, const recorded_access *other)
+static void keep_worse(const history_entry **worst, const history_entry *other)
 {
     int64_t excess = *worst ? access_waste(other) - access_waste(*worst) : 1;
     if (excess == 0)
@@ -111,7 +111,7 @@ static void keep_worse(const recorded_access **worst, const recorded_access *oth
 
 static scene *scene_of_waste(const history *past, const finding *item, bool in_shared)
 {
-    const recorded_access *worst = NULL;
+    const history_entry *worst = NULL;
     FOR_ACCESSES (each, past)
         if (is_on_a_line_of(each, item) && !each->is_fault &&
             (each->array->kind == REGION_SHARED) == in_shared)
@@ -137,7 +137,7 @@ scene *scene_of_finding(const history *past, const finding *item)
 }
 
 /** The first read of a value that another thread stored before a barrier. */
-static scene *scene_of_exchange(const history *past, const recorded_access *within)
+static scene *scene_of_exchange(const history *past, const history_entry *within)
 {
     hash_table stores = {.record_size = sizeof(lane_access)};
     scene *made = NULL;
@@ -167,18 +167,18 @@ static void send_unless_loss(int file, scene *made)
 }
 
 /** A line that reads an array twice, as a stencil does, makes the most telling picture. */
-static bool is_second_read(const recorded_access *previous, const recorded_access *next)
+static bool is_second_read(const history_entry *previous, const history_entry *next)
 {
     return previous->site != next->site && previous->site->kind == ACCESS_READ &&
            next->site->kind == ACCESS_READ &&
            previous->site->position.line == next->site->position.line;
 }
 
-static void survey_array(const history *past, const recorded_access *first, int file)
+static void survey_array(const history *past, const history_entry *first, int file)
 {
-    const recorded_access *worst = first;
-    const recorded_access *previous = first;
-    const recorded_access *richest = NULL;
+    const history_entry *worst = first;
+    const history_entry *previous = first;
+    const history_entry *richest = NULL;
     FOR_ACCESSES (each, past) {
         if (each->array != first->array || each->block != first->block || each->is_fault)
             continue;

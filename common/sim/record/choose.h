@@ -3,6 +3,7 @@
 #ifndef PITFALLS_SIM_RECORD_CHOOSE_H
 #define PITFALLS_SIM_RECORD_CHOOSE_H
 
+#include "protocol/finding.h"
 #include "sim/record/scene_frame.h"
 
 /** The scene of the accesses that a finding speaks of; NULL if the history does not hold them. */

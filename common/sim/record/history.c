@@ -13,14 +13,14 @@ void history_begin(history *self, const launch *config)
     self->config = config;
     self->total = 0;
     if (!self->ring)
-        self->ring = sparse_map(CAPACITY * sizeof(recorded_access));
+        self->ring = sparse_map(CAPACITY * sizeof(history_entry));
 }
 
 void history_clear(history *self)
 {
     table_clear(&self->arrays);
     table_clear(&self->intervals);
-    sparse_unmap(self->ring, CAPACITY * sizeof(recorded_access));
+    sparse_unmap(self->ring, CAPACITY * sizeof(history_entry));
     *self = (history){0};
 }
 
@@ -47,10 +47,10 @@ static const region *description_of(history *self, const region *array)
     return copy;
 }
 
-static recorded_access *add(history *self, const warp_event *by, const region *array, uint32_t size)
+static history_entry *add(history *self, const warp_event *by, const region *array, uint32_t size)
 {
-    recorded_access *made = &self->ring[self->total++ % CAPACITY];
-    *made = (recorded_access){
+    history_entry *made = &self->ring[self->total++ % CAPACITY];
+    *made = (history_entry){
         .site = by->site,
         .array = array ? description_of(self, array) : NULL,
         .block = by->block->number,
@@ -64,7 +64,7 @@ static recorded_access *add(history *self, const warp_event *by, const region *a
 
 void history_add_access(history *self, const warp_access *access)
 {
-    recorded_access *made = add(self, &access->by, access->region, access->size);
+    history_entry *made = add(self, &access->by, access->region, access->size);
     FOR_LANES_IN (lane, made->lanes) {
         made->offsets[lane] = (int64_t)access->offsets[lane];
         if (access->values && made->size <= sizeof *made->values)
@@ -78,7 +78,7 @@ void history_add_fault(history *self, const access_fault *fault)
 {
     if (!fault->region || !fault->offsets)
         return;
-    recorded_access *made = add(self, &fault->by, fault->region, fault->size);
+    history_entry *made = add(self, &fault->by, fault->region, fault->size);
     made->is_fault = true;
     made->cause = fault->cause;
     FOR_LANES_IN (lane, made->lanes)
@@ -91,12 +91,12 @@ void history_add_barrier(history *self, const barrier_event *barrier)
     add(self, &barrier->arrivals[0].by, NULL, 0);
 }
 
-const recorded_access *history_next(const history *self, const recorded_access *previous)
+const history_entry *history_next(const history *self, const history_entry *previous)
 {
-    const recorded_access *end = &self->ring[self->total % CAPACITY];
+    const history_entry *end = &self->ring[self->total % CAPACITY];
     if (!previous)
         return self->total == 0 ? NULL : self->total < CAPACITY ? self->ring : end;
-    const recorded_access *next = &self->ring[(previous - self->ring + 1) % CAPACITY];
+    const history_entry *next = &self->ring[(previous - self->ring + 1) % CAPACITY];
     return next == end ? NULL : next;
 }
 
@@ -105,7 +105,7 @@ unsigned lane_thread(lane_access at)
     return at.access->warp * WARP_SIZE + at.lane;
 }
 
-array_view access_view(const history *self, const recorded_access *access)
+array_view access_view(const history *self, const history_entry *access)
 {
     return array_view_of(self->config, access->array, access->size);
 }

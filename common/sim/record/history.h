@@ -7,7 +7,7 @@
 #include "sim/record/elements.h"
 
 /** One warp's access or, without an array, one block's barrier. */
-typedef struct recorded_access {
+typedef struct history_entry {
     const site *site;
     const region *array; /**< One description for every block's copy; it has no bytes. */
     uint64_t block;
@@ -20,18 +20,18 @@ typedef struct recorded_access {
     uint32_t size;
     int64_t offsets[WARP_SIZE];
     uint64_t values[WARP_SIZE]; /**< What is stored, if it is at most 8 bytes. */
-} recorded_access;
+} history_entry;
 
 /** One thread's part in an access. */
 typedef struct lane_access {
-    const recorded_access *access;
+    const history_entry *access;
     unsigned lane;
 } lane_access;
 
 /** A history. Start it zeroed. */
 typedef struct history {
     const launch *config;
-    recorded_access *ring;
+    history_entry *ring;
     uint64_t total;        /**< Recorded so far; the ring holds only the latest. */
     uint64_t newest_block; /**< The last to start. */
     hash_table arrays;     /**< Copies of regions' descriptions, which outlast a block. */
@@ -39,8 +39,8 @@ typedef struct history {
 } history;
 
 /** Visits what a history still holds, oldest first. */
-#define FOR_ACCESSES(each, past)                                                   \
-    for (const recorded_access *(each) = history_next(past, NULL); (each) != NULL; \
+#define FOR_ACCESSES(each, past)                                                 \
+    for (const history_entry *(each) = history_next(past, NULL); (each) != NULL; \
          (each) = history_next(past, each))
 
 /** Forgets the launch before. */
@@ -56,12 +56,12 @@ void history_add_fault(history *self, const access_fault *fault);
 /** Adds a barrier. */
 void history_add_barrier(history *self, const barrier_event *barrier);
 /** The access after `previous`, or the oldest if that is NULL; NULL after the newest. */
-const recorded_access *history_next(const history *self, const recorded_access *previous);
+const history_entry *history_next(const history *self, const history_entry *previous);
 
 /** The flattened thread. */
 unsigned lane_thread(lane_access at);
 /** The array of an access, as the source sees it. */
-array_view access_view(const history *self, const recorded_access *access);
+array_view access_view(const history *self, const history_entry *access);
 /** The flattened element. */
 int64_t lane_element(const history *self, lane_access at);
 

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-scene *scene_create(const history *past, const recorded_access *about, picture_kind kind,
+scene *scene_create(const history *past, const history_entry *about, picture_kind kind,
                     picture_rank rank, phrase title)
 {
     const char *array = access_view(past, about).source.name;

@@ -7,7 +7,7 @@
 #include "sim/record/history.h"
 
 /** A scene about an access's array, which quotes its line. The title follows the kernel's name. */
-scene *scene_create(const history *past, const recorded_access *about, picture_kind kind,
+scene *scene_create(const history *past, const history_entry *about, picture_kind kind,
                     picture_rank rank, phrase title);
 /** Sets the first or the second line to quote. */
 void scene_quote(scene *self, unsigned which, const site *where);

@@ -101,7 +101,7 @@ static void add_store(reduction *self, lane_access at, slot *place, int64_t elem
     *place = (slot){self->count, thread};
 }
 
-static void add_access(reduction *self, const history *past, const recorded_access *access)
+static void add_access(reduction *self, const history *past, const history_entry *access)
 {
     FOR_LANES_IN (lane, access->lanes) {
         lane_access at = {access, lane};
@@ -156,7 +156,7 @@ static tally tally_of(const reduction *self)
     return sums;
 }
 
-static scene *scene_of(const history *past, const recorded_access *within, reduction *found,
+static scene *scene_of(const history *past, const history_entry *within, reduction *found,
                        tally sums)
 {
     scene *made = scene_create(past, within, PICTURE_TREE, sums.lost ? RANK_LOSS : RANK_STRUCTURE,
@@ -181,7 +181,7 @@ static scene *scene_of(const history *past, const recorded_access *within, reduc
     return made;
 }
 
-scene *scene_tree(const history *past, const recorded_access *within)
+scene *scene_tree(const history *past, const history_entry *within)
 {
     reduction found = {
         .steps = 1,

@@ -8,6 +8,6 @@
 
 /** The reduction that an access's block makes in its array, or NULL if it makes none. Its rank is
  *  RANK_LOSS if some values never arrive. */
-scene *scene_tree(const history *past, const recorded_access *within);
+scene *scene_tree(const history *past, const history_entry *within);
 
 #endif

@@ -35,7 +35,7 @@ static void add_word(word_list *words, uint64_t number, unsigned lane)
     slot->lanes |= lane_bit(lane);
 }
 
-static void list_words(const recorded_access *access, lane_mask lanes, word_list *words)
+static void list_words(const history_entry *access, lane_mask lanes, word_list *words)
 {
     words->count = 0;
     FOR_LANES_IN (lane, lanes)
@@ -52,7 +52,7 @@ static void place_word(word_layout *self, lane_mask lanes, warp_word place)
     self->words[self->count++] = place;
 }
 
-static void place_in_sectors(word_layout *self, const recorded_access *access)
+static void place_in_sectors(word_layout *self, const history_entry *access)
 {
     word_list words;
     list_words(access, access->lanes, &words);
@@ -68,7 +68,7 @@ static void place_in_sectors(word_layout *self, const recorded_access *access)
 }
 
 /** Groups of lanes are served in turn, and a bank gives one word in each pass. */
-static void place_in_banks(word_layout *self, const recorded_access *access)
+static void place_in_banks(word_layout *self, const history_entry *access)
 {
     unsigned group =
         cost_lanes_in_a_pass(&(warp_access){.by = {.lanes = access->lanes, .site = access->site},
@@ -92,7 +92,7 @@ static void place_in_banks(word_layout *self, const recorded_access *access)
     }
 }
 
-static word_layout layout_of(const recorded_access *access)
+static word_layout layout_of(const history_entry *access)
 {
     word_layout layout = {0};
     if (access->array->kind == REGION_SHARED)
@@ -102,7 +102,7 @@ static word_layout layout_of(const recorded_access *access)
     return layout;
 }
 
-int access_waste(const recorded_access *access)
+int access_waste(const history_entry *access)
 {
     warp_cost cost = layout_of(access).cost;
     return 16 * cost.actual / cost.ideal;
@@ -121,7 +121,7 @@ static phrase explain_cost(warp_cost cost, bool is_shared)
 }
 
 /** "warp 0 of block 0: lane 0 reads tile[0][3], lane 1 reads tile[1][3], ...". */
-static phrase first_lanes(const history *past, const recorded_access *access)
+static phrase first_lanes(const history *past, const history_entry *access)
 {
     phrase text =
         phrase_of("warp %u of %s:", access->warp, name_block(past->config, access->block).text);
@@ -136,7 +136,7 @@ static phrase first_lanes(const history *past, const recorded_access *access)
     return text;
 }
 
-scene *scene_warp(const history *past, const recorded_access *access, picture_rank rank)
+scene *scene_warp(const history *past, const history_entry *access, picture_rank rank)
 {
     bool is_shared = access->array->kind == REGION_SHARED;
     scene *made = scene_create(past, access, is_shared ? PICTURE_BANKS : PICTURE_SECTORS, rank,

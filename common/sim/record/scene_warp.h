@@ -6,8 +6,8 @@
 #include "sim/record/scene_frame.h"
 
 /** How many times the least cost an access has, in sixteenths. */
-int access_waste(const recorded_access *access);
+int access_waste(const history_entry *access);
 /** The sectors of a global access, or the banks of a shared one. */
-scene *scene_warp(const history *past, const recorded_access *access, picture_rank rank);
+scene *scene_warp(const history *past, const history_entry *access, picture_rank rank);
 
 #endif

@@ -9,7 +9,7 @@ enum { VALUE_DIGITS = 4, NEIGHBOURS = 6, FEW_READERS = 2 };
 
 _Static_assert((int)CARD_BLOCK_THREADS <= SCENE_MAX_THREADS, "a scene must hold any block");
 
-static bool is_same_line(const recorded_access *a, const recorded_access *b)
+static bool is_same_line(const history_entry *a, const history_entry *b)
 {
     return a->array == b->array && a->block == b->block && a->site->kind == b->site->kind &&
            a->site->position.line == b->site->position.line &&
@@ -17,12 +17,12 @@ static bool is_same_line(const recorded_access *a, const recorded_access *b)
 }
 
 /** The lanes of an access if it is on the other's line and between the same barriers; else none. */
-static lane_mask lanes_beside(const recorded_access *access, const recorded_access *other)
+static lane_mask lanes_beside(const history_entry *access, const history_entry *other)
 {
     return is_same_line(access, other) && access->interval == other->interval ? access->lanes : 0;
 }
 
-lane_mask marked_lanes(const recorded_access *access, scene_marks marks)
+lane_mask marked_lanes(const history_entry *access, scene_marks marks)
 {
     if (marks == MARK_UNSET)
         return access->unset;
@@ -31,7 +31,7 @@ lane_mask marked_lanes(const recorded_access *access, scene_marks marks)
 
 static touch touch_of(const history *past, lane_access at, uint8_t side, scene_marks marks)
 {
-    const recorded_access *access = at.access;
+    const history_entry *access = at.access;
     touch made = {.element = lane_element(past, at),
                   .thread = (uint16_t)lane_thread(at),
                   .side = side,
@@ -58,7 +58,7 @@ static unsigned count_pass(hash_table *passes, lane_access at)
 static unsigned pass_of(const history *past, lane_access focus)
 {
     unsigned pass = 1;
-    for (const recorded_access *each = history_next(past, NULL); each != focus.access;
+    for (const history_entry *each = history_next(past, NULL); each != focus.access;
          each = history_next(past, each))
         pass += each->site == focus.access->site && each->warp == focus.access->warp &&
                 (lanes_beside(each, focus.access) >> focus.lane & 1);
@@ -84,7 +84,7 @@ static void add_side(scene *made, uint8_t side, const history *past, lane_access
     table_clear(&passes);
 }
 
-static void set_array(wiring *shape, const history *past, const recorded_access *access)
+static void set_array(wiring *shape, const history *past, const history_entry *access)
 {
     array_view view = access_view(past, access);
     shape->first = array_element(&view, view.source.element_size - 1);
@@ -120,7 +120,7 @@ static int64_t plot_row(const wiring *shape, int64_t element)
 }
 
 /** Plots all that a block does on an access's line. Returns how many accesses are marked. */
-static uint64_t plot_line(wiring *shape, const history *past, const recorded_access *access,
+static uint64_t plot_line(wiring *shape, const history *past, const history_entry *access,
                           scene_marks marks)
 {
     shape->plot.lowest = shape->end - 1;
@@ -150,7 +150,7 @@ static uint64_t plot_line(wiring *shape, const history *past, const recorded_acc
 /** "thread 3 of block 0 reads in[2]". */
 static phrase describe(const history *past, lane_access at)
 {
-    const recorded_access *access = at.access;
+    const history_entry *access = at.access;
     return phrase_of(
         "%s %s %s", name_thread(past->config, access->block, lane_thread(at)).text,
         name_action(access->site),
@@ -158,7 +158,7 @@ static phrase describe(const history *past, lane_access at)
 }
 
 /** What is wrong with the focus, and how often that happens. */
-static phrase explain_marks(const wiring *shape, const recorded_access *focus, uint64_t wrong)
+static phrase explain_marks(const wiring *shape, const history_entry *focus, uint64_t wrong)
 {
     int64_t element = shape->sides[0].focus.element;
     phrase cause =
@@ -177,7 +177,7 @@ scene *scene_elements(const history *past, lane_access focus, scene_marks marks)
 {
     static const char *const verbs[] = {
         [ACCESS_READ] = "read", [ACCESS_WRITE] = "write", [ACCESS_UPDATE] = "update"};
-    const recorded_access *access = focus.access;
+    const history_entry *access = focus.access;
     scene *made = scene_create(past, access, PICTURE_ELEMENTS,
                                marks == MARK_NOTHING ? RANK_MAPPING : RANK_ERROR,
                                phrase_of("which threads %s %s", verbs[access->site->kind],
@@ -205,8 +205,8 @@ static phrase barrier_name(const history *past, uint64_t block, uint32_t interva
     return (phrase){""};
 }
 
-static void name_barriers(wiring *shape, const history *past, const recorded_access *first,
-                          const recorded_access *second)
+static void name_barriers(wiring *shape, const history *past, const history_entry *first,
+                          const history_entry *second)
 {
     bool is_one_block = first->block == second->block;
     shape->before = is_one_block && first->interval > 0

@@ -13,7 +13,7 @@ typedef enum scene_marks {
 } scene_marks;
 
 /** The lanes of an access that would be marked. */
-lane_mask marked_lanes(const recorded_access *access, scene_marks marks);
+lane_mask marked_lanes(const history_entry *access, scene_marks marks);
 /** The threads of one block against the elements that they touch on one line. */
 scene *scene_elements(const history *past, lane_access focus, scene_marks marks);
 /** Two accesses to one element that race or, if `is_race` is false, that a barrier orders. */
