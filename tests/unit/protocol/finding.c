@@ -1,6 +1,7 @@
-#include "protocol/finding.h"
 #include "base/prose.h"
 #include "base/text.h"
+#include "protocol/report_file.h"
+#include "render/finding_print.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -48,8 +49,17 @@ static void expect_text(finding *item, finding_style style, const char *expected
 
 static finding *race(void)
 {
-    finding *item = finding_new(FINDING_ERROR, "race", "warp", "race on shared array `%s`", "tile");
-    finding_at(item, path, 1, "thread %d of block 0 writes tile[33]", 33);
+    finding *item = finding_create(KIND_RACE, TOPIC_WARP, "race on shared array `%s`", "tile");
+    finding_location write = {path,
+                              1,
+                              .launch = 2,
+                              .block = {true, 1, {0}, 0},
+                              .thread = {true, 1, {33}, 33},
+                              .action = ACTION_WRITE,
+                              .array = "tile",
+                              .element = {true, 1, {33}, 33},
+                              .offset = 132};
+    finding_locate(item, write, NULL);
     finding_at(item, path, 2, "thread 32 of block 0 reads tile[33]");
     finding_explain(item, "No __syncthreads() comes between them.");
     finding_counts(item, "accesses");
@@ -85,7 +95,7 @@ Test(finding, crlf_and_a_byte_order_mark_change_nothing)
 Test(finding, control_and_stray_bytes_are_replaced)
 {
     write_file("x; // caf\xE9 \033[2J \xC2\x9B \xF4\x90\x80\x80 na\xC3\xAFve\n");
-    finding *item = finding_new(FINDING_NOTE, "leak", NULL, "bell\a");
+    finding *item = finding_create(KIND_LEAK, TOPIC_NONE, "bell\a");
     finding_at(item, path, 1, "%s", "");
     expect_text(item, (finding_style){0},
                 "note: bell\uFFFD\n  smooth.cu:1   x; // caf\uFFFD \uFFFD[2J \uFFFD \uFFFD "
@@ -94,7 +104,7 @@ Test(finding, control_and_stray_bytes_are_replaced)
 
 Test(finding, a_missing_source_leaves_the_detail)
 {
-    finding *item = finding_new(FINDING_UNJUDGED, "limit", NULL, "too long");
+    finding *item = finding_create(KIND_LIMIT, TOPIC_NONE, "too long");
     finding_at(item, path, 7, "thread 0 is here");
     finding_at(item, path, 7, "so is thread 1");
     item->count = 2;
@@ -122,6 +132,33 @@ Test(finding, survives_json_whatever_its_bytes)
     json_decref(object);
     finding_free(copy);
     finding_free(item);
+}
+
+Test(finding, json_has_the_fields_and_reads_without_them)
+{
+    finding *item = race();
+    json_t *object = finding_to_json(item);
+    json_t *at = json_array_get(json_object_get(object, "locations"), 0);
+    json_t *wanted =
+        json_pack("{ss si ss si s{s[i]si} s{s[i]si} ss ss s{s[i]si} si}", "file", path, "line", 1,
+                  "detail", "thread 33 of block 0 writes tile[33]", "launch", 2, "block", "index",
+                  0, "flat", 0, "thread", "index", 33, "flat", 33, "action", "write", "array",
+                  "tile", "element", "index", 33, "flat", 33, "offset", 132);
+    cr_expect(json_equal(at, wanted));
+    finding *copy = finding_from_json(object);
+    json_t *again = finding_to_json(copy);
+    cr_expect(json_equal(object, again));
+
+    json_object_del(at, "thread");
+    finding *older = finding_from_json(object);
+    cr_expect_not(older->locations[0].thread.is_known);
+    cr_expect_str_eq(older->locations[0].detail, item->locations[0].detail);
+    finding_free(older);
+    finding_free(copy);
+    finding_free(item);
+    json_decref(again);
+    json_decref(wanted);
+    json_decref(object);
 }
 
 Test(finding, a_later_line_replaces_an_earlier_and_a_torn_one_is_skipped)
