@@ -181,7 +181,7 @@ phrase name_element(const launch *config, const region *array, int64_t offset, u
     return word_element(at.array, at.element);
 }
 
-static finding_action action_of(const site *where)
+finding_action site_action(const site *where)
 {
     return where->kind == ACCESS_READ    ? ACTION_READ
            : where->kind == ACCESS_WRITE ? ACTION_WRITE
@@ -190,7 +190,7 @@ static finding_action action_of(const site *where)
 
 const char *name_action(const site *where)
 {
-    return word_action(action_of(where));
+    return word_action(site_action(where));
 }
 
 const char *name_unset_use(unset_use use)
@@ -229,7 +229,7 @@ finding_location locate_access(const launch *config, const site *where, uint64_t
                                unsigned thread, const region *array, int64_t offset, uint32_t size)
 {
     finding_location at = locate_thread(config, where, block, thread);
-    at.action = action_of(where);
+    at.action = site_action(where);
     locate_element(&at, config, array, offset, size);
     return at;
 }
@@ -237,7 +237,7 @@ finding_location locate_access(const launch *config, const site *where, uint64_t
 finding_location locate_fault(const launch *config, const access_fault *fault)
 {
     finding_location at = locate_event(config, &fault->by);
-    at.action = action_of(fault->by.site);
+    at.action = site_action(fault->by.site);
     if (fault->region)
         locate_element(&at, config, fault->region,
                        (int64_t)(fault->address - fault->region->address), fault->size);

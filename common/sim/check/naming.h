@@ -31,6 +31,7 @@ phrase name_element(const launch *config, const region *array, int64_t offset, u
 const char *name_unset_use(unset_use use);
 /** "reads", "writes" or "atomically updates". */
 const char *name_action(const site *where);
+finding_action site_action(const site *where);
 
 /** A line alone; `config` may be NULL. Like all that follow, it borrows its strings. */
 finding_location locate_line(const launch *config, ptx_position position);
