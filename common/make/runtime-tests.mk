@@ -3,17 +3,18 @@
 RUNTIME_PROGRAMS := $(addprefix $(BUILD)/tests/runtime-, \
     error_codes failures features host_memory streams)
 RUNTIME_OBJECTS := $(BUILD)/obj/tests/runtime/programs
-RUNTIME_NVCC = $(NVCC) -ccbin $(CXX) -no-compress -arch=sm_80 -w
+RUNTIME_NVCC = $(NVCC) -ccbin $(CXX) -arch=sm_80 -w
 
 $(RUNTIME_OBJECTS)/features.o $(RUNTIME_OBJECTS)/features_part.o: \
     RUNTIME_FLAGS = -rdc=true --default-stream per-thread
+# A source is named in full, as the command does: only such a file counts as the user's.
 $(RUNTIME_OBJECTS)/%.o: tests/runtime/programs/%.cu tests/runtime/programs/scenario.h \
         $(wildcard common/lesson/*.h) $(CONFIG)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
 	$(Q)$(RUNTIME_NVCC) $(RUNTIME_FLAGS) -G -g -Icommon -include common/lesson/removed_api.h \
 	    -Xcompiler -fsanitize=address,-fsanitize=bounds,-fsanitize-recover=all,-fno-omit-frame-pointer \
-	    -c $< -o $@
+	    -c "$$PWD/$<" -o $@
 $(RUNTIME_OBJECTS)/features_linked.o: $(RUNTIME_OBJECTS)/features.o $(RUNTIME_OBJECTS)/features_part.o
 	$(call say,NVCC,$@)
 	$(Q)$(RUNTIME_NVCC) -dlink $^ -o $@

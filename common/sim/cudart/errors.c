@@ -1,22 +1,6 @@
 #include "sim/cudart/errors.h"
 
 #include "base/text.h"
-#include "sim/check/naming.h"
-#include "sim/host/host_lines.h"
-
-#include <stdlib.h>
-
-/** An `api-error` finding. It is a note while the program has asked about every occurrence. */
-typedef struct failure {
-    finding *report;
-    cudaError_t code;
-} failure;
-
-typedef struct error_text {
-    cudaError_t code;
-    const char *name;
-    const char *message;
-} error_text;
 
 // clang-format off
 #define ERROR(code, message) {code, #code, message}
@@ -63,9 +47,7 @@ static const error_text error_texts[] = {
     ERROR(cudaErrorUnknown, "unknown error"),
 };
 
-static _Thread_local cudaError_t last_error;
-
-static error_text text_of(cudaError_t code)
+error_text error_text_of(cudaError_t code)
 {
     for (size_t i = 0; i < COUNT_OF(error_texts); i++)
         if (error_texts[i].code == code)
@@ -73,126 +55,86 @@ static error_text text_of(cudaError_t code)
     return (error_text){code, "unrecognized error code", "unrecognized error code"};
 }
 
-cudaError_t call_fails_quietly(cudaError_t code)
+cudaError_t error_code_of(device_status status)
 {
-    last_error = code;
-    return code;
+    static const cudaError_t codes[DEVICE_DEADLOCK] = {
+        [DEVICE_OK] = cudaSuccess,
+        [DEVICE_NOT_READY] = cudaErrorNotReady,
+        [DEVICE_INVALID_VALUE] = cudaErrorInvalidValue,
+        [DEVICE_INVALID_HANDLE] = cudaErrorInvalidResourceHandle,
+        [DEVICE_OUT_OF_MEMORY] = cudaErrorMemoryAllocation,
+        [DEVICE_BAD_SHAPE] =
+            CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration,
+        [DEVICE_GRID_NOT_RESIDENT] = cudaErrorCooperativeLaunchTooLarge,
+        [DEVICE_ALREADY_REGISTERED] = cudaErrorHostMemoryAlreadyRegistered,
+        [DEVICE_NOT_REGISTERED] = cudaErrorHostMemoryNotRegistered,
+        [DEVICE_ILLEGAL_ADDRESS] = cudaErrorIllegalAddress,
+        [DEVICE_MISALIGNED_ADDRESS] = cudaErrorMisalignedAddress,
+        [DEVICE_INVALID_ADDRESS_SPACE] = cudaErrorInvalidAddressSpace,
+        [DEVICE_ILLEGAL_INSTRUCTION] = cudaErrorIllegalInstruction,
+        [DEVICE_ASSERT] = cudaErrorAssert,
+        [DEVICE_TRAP] = cudaErrorLaunchFailure,
+    };
+    return codes[status];
 }
 
-cudaError_t device_status(device *self)
+static void set_severity(device *gpu, finding *report, finding_severity severity)
 {
-    return self->fault_is_known ? call_fails_quietly(self->fault) : cudaSuccess;
+    if (report->severity == severity)
+        return;
+    report->severity = severity;
+    reporter_revise(device_reporter(gpu), report);
 }
 
-/** Returns the finding if it is new. */
-static finding *report_failure(device *gpu, cudaError_t code, const char *topic, const char *what,
-                               ptx_position line, const char *cause)
+static finding *describe(device *gpu, error_text text, device_error error, ptx_position line,
+                         const char *kernel_name)
 {
-    last_error = code;
-    finding_key key = {.kind = "api-error", .first = line, .subject = code};
-    finding *report = reporter_find(gpu->findings, key);
-    if (report) {
-        report->count++;
-        report->severity = FINDING_ERROR;
-        return NULL;
-    }
-    error_text text = text_of(code);
-    report = finding_new(FINDING_ERROR, "api-error", topic, "%s fails with \"%s\" (%s)", what,
-                         text.message, text.name);
-    finding_at(report, line.file, line.line, "%s", cause);
+    phrase what = kernel_name ? phrase_of("the launch of kernel `%.150s`", kernel_name)
+                              : phrase_of("%s", device_call_name(gpu));
+    finding *report =
+        finding_create(KIND_API_ERROR, kernel_name ? TOPIC_LAUNCH : error.topic,
+                       "%s fails with \"%s\" (%s)", what.text, text.message, text.name);
+    finding_at(report, line.file, line.line, "%s", error.cause);
     finding_counts(report, "calls");
-    reporter_add(gpu->findings, key, report);
-    APPEND(gpu->failures, gpu->failure_count, (failure){report, code});
+    if (kernel_name)
+        finding_explain(report, "The kernel never runs. That error comes from cudaGetLastError(), "
+                                "not from a later cudaDeviceSynchronize().");
+    else
+        finding_explain(report, "The call does nothing but return that code.");
     return report;
 }
 
-cudaError_t call_fails(device *gpu, cudaError_t code, const char *topic, const char *format, ...)
+void errors_report(device *gpu, failed_calls *known, cudaError_t code, device_error error,
+                   ptx_position line, const char *kernel_name)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *cause = text_vformat(format, arguments);
-    va_end(arguments);
-    finding *report = report_failure(gpu, code, topic, gpu->call, host_line(), cause);
-    if (report)
-        finding_explain(report, "The call does nothing but return that code.");
-    free(cause);
-    return code;
+    report_key key = {KIND_API_ERROR, line, .subject = code};
+    finding *report = reporter_repeat(device_reporter(gpu), key, 1);
+    if (!report) {
+        report = describe(gpu, error_text_of(code), error, line, kernel_name);
+        reporter_insert(device_reporter(gpu), key, report);
+        APPEND(known->items, known->count, (failed_call){report, code});
+    }
+    set_severity(gpu, report, FINDING_ERROR);
+    device_blame(gpu, report);
 }
 
-cudaError_t launch_fails(device *gpu, cudaError_t code, const char *kernel_name, ptx_position line,
-                         const char *cause)
+void errors_ask_about(device *gpu, const failed_calls *known, cudaError_t code)
 {
-    phrase what = phrase_of("the launch of kernel `%.150s`", kernel_name);
-    finding *report = report_failure(gpu, code, "launch", what.text, line, cause);
-    if (report)
-        finding_explain(report, "The kernel never runs. That error comes from cudaGetLastError(), "
-                                "not from a later cudaDeviceSynchronize().");
-    return code;
+    for (size_t i = 0; i < known->count; i++)
+        if (known->items[i].code == code)
+            set_severity(gpu, known->items[i].report, FINDING_NOTE);
 }
 
-cudaError_t call_fails_on_null(device *gpu)
+bool errors_were_asked_about(const failed_calls *known)
 {
-    return call_fails(gpu, cudaErrorInvalidValue, "other", "a pointer that it needs is null");
-}
-
-cudaError_t call_fails_on_option(device *gpu, unsigned option)
-{
-    return call_fails(gpu, cudaErrorInvalidValue, "other", "%u is not an option that it knows",
-                      option);
-}
-
-cudaError_t check_ordinal(device *gpu, int ordinal)
-{
-    if (ordinal == 0)
-        return cudaSuccess;
-    return call_fails(gpu, cudaErrorInvalidDevice, "other",
-                      "there is no device %d: the simulator has only device 0", ordinal);
-}
-
-bool errors_were_asked_about(const device *gpu)
-{
-    for (size_t i = 0; i < gpu->failure_count; i++)
-        if (gpu->failures[i].report->severity == FINDING_NOTE)
+    for (size_t i = 0; i < known->count; i++)
+        if (known->items[i].report->severity == FINDING_NOTE)
             return true;
     return false;
 }
 
-void errors_settle(device *gpu, int status)
+void errors_stand(device *gpu, const failed_calls *known)
 {
-    // A run that the simulator cut short says nothing of how the program would have ended.
-    if (status == 0 || finding_list_count(reporter_findings(gpu->findings), FINDING_UNJUDGED))
-        return;
-    for (size_t i = 0; i < gpu->failure_count; i++)
-        gpu->failures[i].report->severity = FINDING_ERROR;
-}
-
-static error_text ask_about(cudaError_t code)
-{
-    HOLD_DEVICE(gpu, NULL);
-    for (size_t i = 0; i < gpu->failure_count; i++)
-        if (gpu->failures[i].code == code)
-            gpu->failures[i].report->severity = FINDING_NOTE;
-    return text_of(code);
-}
-
-cudaError_t cudaPeekAtLastError(void)
-{
-    return ask_about(last_error).code;
-}
-
-cudaError_t cudaGetLastError(void)
-{
-    cudaError_t code = cudaPeekAtLastError();
-    last_error = cudaSuccess;
-    return code;
-}
-
-const char *cudaGetErrorName(cudaError_t error)
-{
-    return ask_about(error).name;
-}
-
-const char *cudaGetErrorString(cudaError_t error)
-{
-    return ask_about(error).message;
+    for (size_t i = 0; i < known->count; i++)
+        set_severity(gpu, known->items[i].report, FINDING_ERROR);
 }

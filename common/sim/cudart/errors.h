@@ -1,28 +1,41 @@
 /** @file
- *  Failed calls: the last error, and the `api-error` findings that explain them. */
+ *  The runtime's error codes, and the `api-error` findings that explain failed calls. Such a
+ *  finding is a note while the program has asked about every occurrence. */
 #ifndef PITFALLS_SIM_CUDART_ERRORS_H
 #define PITFALLS_SIM_CUDART_ERRORS_H
 
 #include "sim/device/device.h"
 
-/** Fails the current call with `code`, which it returns, and reports the printf-style cause. */
-cudaError_t call_fails(device *gpu, cudaError_t code, const char *topic, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
-/** Fails the launch of a kernel at a line likewise. `cause` is the finding's detail. */
-cudaError_t launch_fails(device *gpu, cudaError_t code, const char *kernel_name, ptx_position line,
-                         const char *cause);
-/** Fails the current call, for a cause that another finding explains. */
-cudaError_t call_fails_quietly(cudaError_t code);
-/** Fails the current call because a pointer for its result or input is null. */
-cudaError_t call_fails_on_null(device *gpu);
-/** Fails the current call because of flags or a constant that it does not know. */
-cudaError_t call_fails_on_option(device *gpu, unsigned option);
-/** Success if `ordinal` is the one device; else fails the current call. */
-cudaError_t check_ordinal(device *gpu, int ordinal);
+#include <cuda_runtime_api.h>
 
-/** Whether the program has asked about a failed call. */
-bool errors_were_asked_about(const device *gpu);
-/** Makes every failure an error again unless the program's `status` is 0. */
-void errors_settle(device *gpu, int status);
+typedef struct error_text {
+    cudaError_t code;
+    const char *name;
+    const char *message;
+} error_text;
+
+error_text error_text_of(cudaError_t code);
+/** For any status but those that end the program. */
+cudaError_t error_code_of(device_status status);
+
+typedef struct failed_call {
+    finding *report;
+    cudaError_t code;
+} failed_call;
+
+/** Zeroed, it is empty. */
+typedef struct failed_calls {
+    failed_call *items;
+    size_t count;
+} failed_calls;
+
+/** Reports that the current call has failed, or, if `kernel_name` is not NULL, its launch. */
+void errors_report(device *gpu, failed_calls *known, cudaError_t code, device_error error,
+                   ptx_position line, const char *kernel_name);
+/** Says that the program has asked about the calls that failed with `code`. */
+void errors_ask_about(device *gpu, const failed_calls *known, cudaError_t code);
+bool errors_were_asked_about(const failed_calls *known);
+/** Makes every failed call an error again, as the program has given up. */
+void errors_stand(device *gpu, const failed_calls *known);
 
 #endif

@@ -1,5 +1,5 @@
 // The entry points that a program calls when each of its threads has a default stream of its own.
-#include "sim/device/schedule.h"
+#include "sim/cudart/runtime.h"
 
 /** Defines `name` with a suffix, as `name` with the other meaning of a null stream. */
 #define PER_THREAD(name, suffix, parameters, arguments) \

@@ -1,62 +1,28 @@
 // The entry points that register host memory, describe pointers and advise on managed memory.
-#include "sim/check/naming.h"
-#include "sim/cudart/allocations.h"
-#include "sim/cudart/errors.h"
-#include "sim/device/schedule.h"
-#include "sim/host/host_access.h"
-#include "sim/host/host_lines.h"
-
-/** The live region that holds an address, or NULL. */
-static region *region_at(const device *gpu, const void *pointer)
-{
-    region *array = memory_find(gpu->memory, (uintptr_t)pointer);
-    return array && !array->is_freed && region_holds(array, (uintptr_t)pointer, 1) ? array : NULL;
-}
+#include "sim/cudart/runtime.h"
 
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags)
 {
     BEGIN_CALL(gpu);
     if (flags >= 2 * cudaHostRegisterReadOnly)
-        return call_fails_on_option(gpu, flags);
-    if (!ptr || !size)
-        return call_fails(gpu, cudaErrorInvalidValue, "other", "it is given no memory");
-    const region *known = region_at(gpu, ptr);
-    if (!known)
-        known = region_at(gpu, (char *)ptr + size - 1);
-    if (known)
-        return call_fails(gpu,
-                          known->kind == REGION_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
-                                                           : cudaErrorInvalidValue,
-                          "other", "it is given part of %s", name_region(NULL, known).text);
-    region *made = memory_register(gpu->memory, ptr, size);
-    made->source.declared = host_line();
-    host_watch(gpu, made);
-    return cudaSuccess;
+        return call_fails_on_option(flags);
+    return call_result(device_register(gpu, ptr, size));
 }
 
 cudaError_t cudaHostUnregister(void *ptr)
 {
     BEGIN_CALL(gpu);
-    region *array = region_at(gpu, ptr);
-    if (!array || array->kind != REGION_REGISTERED)
-        return call_fails(gpu, cudaErrorHostMemoryNotRegistered, "free",
-                          "its pointer was not given to cudaHostRegister");
-    if (array->address != (uintptr_t)ptr)
-        return call_fails(gpu, cudaErrorInvalidValue, "free",
-                          "its pointer is not the start of the registered memory");
-    cudaError_t status = host_wait_for_all(gpu);
-    allocation_release(gpu, array, host_line());
-    return status;
+    return call_result(device_unregister(gpu, ptr));
 }
 
 cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags)
 {
     BEGIN_CALL(gpu);
     if (!pDevice || flags)
-        return flags ? call_fails_on_option(gpu, flags) : call_fails_on_null(gpu);
-    const region *array = region_at(gpu, pHost);
+        return flags ? call_fails_on_option(flags) : call_fails_on_null();
+    const region *array = device_region_at(gpu, pHost);
     if (!array || !region_is_host_visible(array))
-        return call_fails(gpu, cudaErrorInvalidValue, "other",
+        return call_fails(cudaErrorInvalidValue, TOPIC_OTHER,
                           "its pointer is to neither pinned nor registered memory");
     *pDevice = pHost;
     return cudaSuccess;
@@ -66,8 +32,8 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
 {
     BEGIN_CALL(gpu);
     if (!attributes)
-        return call_fails_on_null(gpu);
-    const region *array = region_at(gpu, ptr);
+        return call_fails_on_null();
+    const region *array = device_region_at(gpu, ptr);
     bool host_reaches = !array || region_is_host_visible(array);
     *attributes = (struct cudaPointerAttributes){
         .type = !array                          ? cudaMemoryTypeUnregistered
@@ -85,13 +51,14 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
 static cudaError_t take_advice(device *gpu, const void *start, size_t count, int ordinal,
                                cudaStream_t handle)
 {
-    if (!stream_find(gpu, handle))
-        return cudaErrorInvalidResourceHandle;
-    const region *array = region_at(gpu, start);
+    device_status status = stream_describe(gpu, stream_of(handle), NULL);
+    if (status)
+        return call_result(status);
+    const region *array = device_region_at(gpu, start);
     if (!array || array->kind != REGION_MANAGED || !region_holds(array, (uintptr_t)start, count))
-        return call_fails(gpu, cudaErrorInvalidValue, "other",
+        return call_fails(cudaErrorInvalidValue, TOPIC_OTHER,
                           "its bytes do not all lie in one allocation of managed memory");
-    return ordinal == cudaCpuDeviceId ? cudaSuccess : check_ordinal(gpu, ordinal);
+    return ordinal == cudaCpuDeviceId ? cudaSuccess : check_ordinal(ordinal);
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void *devPtr, size_t length,
@@ -99,7 +66,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void *devPtr, size_t l
 {
     BEGIN_CALL(gpu);
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
-        return call_fails_on_option(gpu, flags);
+        return call_fails_on_option(flags);
     return take_advice(gpu, devPtr, length, 0, handle);
 }
 
@@ -132,7 +99,7 @@ cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMe
                                  unsigned flags, cudaStream_t handle)
 {
     BEGIN_CALL(gpu);
-    return flags ? call_fails_on_option(gpu, flags)
+    return flags ? call_fails_on_option(flags)
                  : take_advice(gpu, devPtr, count, ordinal_of(location), handle);
 }
 

@@ -1,6 +1,6 @@
 // The entry points that describe the device.
 #include "base/text.h"
-#include "sim/cudart/errors.h"
+#include "sim/cudart/runtime.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -26,33 +26,33 @@ typedef struct trait {
 
 /** Whatever is not listed is 0: the device has no textures, clusters or peers. */
 static const trait traits[] = {
-    {cudaDevAttrComputeCapabilityMajor, DEVICE_ARCHITECTURE / 10, PROPERTY(major)},
-    {cudaDevAttrComputeCapabilityMinor, DEVICE_ARCHITECTURE % 10, PROPERTY(minor)},
-    {cudaDevAttrMultiProcessorCount, DEVICE_MULTIPROCESSORS, PROPERTY(multiProcessorCount)},
+    {cudaDevAttrComputeCapabilityMajor, CARD_ARCHITECTURE / 10, PROPERTY(major)},
+    {cudaDevAttrComputeCapabilityMinor, CARD_ARCHITECTURE % 10, PROPERTY(minor)},
+    {cudaDevAttrMultiProcessorCount, CARD_MULTIPROCESSORS, PROPERTY(multiProcessorCount)},
     {cudaDevAttrWarpSize, WARP_SIZE, PROPERTY(warpSize)},
-    {cudaDevAttrMaxThreadsPerBlock, DEVICE_BLOCK_THREADS, PROPERTY(maxThreadsPerBlock)},
-    {cudaDevAttrMaxBlockDimX, DEVICE_BLOCK_THREADS, PROPERTY(maxThreadsDim[0])},
-    {cudaDevAttrMaxBlockDimY, DEVICE_BLOCK_THREADS, PROPERTY(maxThreadsDim[1])},
-    {cudaDevAttrMaxBlockDimZ, DEVICE_BLOCK_DEPTH, PROPERTY(maxThreadsDim[2])},
-    {cudaDevAttrMaxGridDimX, DEVICE_GRID_WIDTH, PROPERTY(maxGridSize[0])},
-    {cudaDevAttrMaxGridDimY, DEVICE_GRID_HEIGHT, PROPERTY(maxGridSize[1])},
-    {cudaDevAttrMaxGridDimZ, DEVICE_GRID_HEIGHT, PROPERTY(maxGridSize[2])},
-    {cudaDevAttrMaxSharedMemoryPerBlock, DEVICE_BLOCK_SHARED, PROPERTY(sharedMemPerBlock)},
-    {cudaDevAttrMaxSharedMemoryPerBlockOptin, DEVICE_BLOCK_SHARED_OPT_IN,
+    {cudaDevAttrMaxThreadsPerBlock, CARD_BLOCK_THREADS, PROPERTY(maxThreadsPerBlock)},
+    {cudaDevAttrMaxBlockDimX, CARD_BLOCK_THREADS, PROPERTY(maxThreadsDim[0])},
+    {cudaDevAttrMaxBlockDimY, CARD_BLOCK_THREADS, PROPERTY(maxThreadsDim[1])},
+    {cudaDevAttrMaxBlockDimZ, CARD_BLOCK_DEPTH, PROPERTY(maxThreadsDim[2])},
+    {cudaDevAttrMaxGridDimX, CARD_GRID_WIDTH, PROPERTY(maxGridSize[0])},
+    {cudaDevAttrMaxGridDimY, CARD_GRID_HEIGHT, PROPERTY(maxGridSize[1])},
+    {cudaDevAttrMaxGridDimZ, CARD_GRID_HEIGHT, PROPERTY(maxGridSize[2])},
+    {cudaDevAttrMaxSharedMemoryPerBlock, CARD_BLOCK_SHARED, PROPERTY(sharedMemPerBlock)},
+    {cudaDevAttrMaxSharedMemoryPerBlockOptin, CARD_BLOCK_SHARED_OPT_IN,
      PROPERTY(sharedMemPerBlockOptin)},
-    {cudaDevAttrReservedSharedMemoryPerBlock, DEVICE_BLOCK_SHARED_RESERVED,
+    {cudaDevAttrReservedSharedMemoryPerBlock, CARD_BLOCK_SHARED_RESERVED,
      PROPERTY(reservedSharedMemPerBlock)},
-    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, DEVICE_MULTIPROCESSOR_SHARED,
+    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, CARD_MULTIPROCESSOR_SHARED,
      PROPERTY(sharedMemPerMultiprocessor)},
-    {cudaDevAttrMaxThreadsPerMultiProcessor, DEVICE_MULTIPROCESSOR_THREADS,
+    {cudaDevAttrMaxThreadsPerMultiProcessor, CARD_MULTIPROCESSOR_THREADS,
      PROPERTY(maxThreadsPerMultiProcessor)},
-    {cudaDevAttrMaxBlocksPerMultiprocessor, DEVICE_MULTIPROCESSOR_BLOCKS,
+    {cudaDevAttrMaxBlocksPerMultiprocessor, CARD_MULTIPROCESSOR_BLOCKS,
      PROPERTY(maxBlocksPerMultiProcessor)},
     {cudaDevAttrMaxRegistersPerBlock, REGISTERS, PROPERTY(regsPerBlock)},
     {cudaDevAttrMaxRegistersPerMultiprocessor, REGISTERS, PROPERTY(regsPerMultiprocessor)},
     {cudaDevAttrTotalConstantMemory, 1 << 16, PROPERTY(totalConstMem)},
     {cudaDevAttrMaxPitch, INT32_MAX, PROPERTY(memPitch)},
-    {cudaDevAttrTextureAlignment, DEVICE_PITCH_ALIGNMENT, PROPERTY(textureAlignment)},
+    {cudaDevAttrTextureAlignment, CARD_PITCH_ALIGNMENT, PROPERTY(textureAlignment)},
     {cudaDevAttrTexturePitchAlignment, 32, PROPERTY(texturePitchAlignment)},
     {cudaDevAttrGlobalMemoryBusWidth, 256, PROPERTY(memoryBusWidth)},
     {cudaDevAttrL2CacheSize, 4 << 20, PROPERTY(l2CacheSize)},
@@ -80,13 +80,13 @@ static const trait traits[] = {
 
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int ordinal)
 {
-    HOLD_DEVICE(gpu, "cudaGetDeviceProperties");
+    HOLD_DEVICE(gpu, runtime.gpu, "cudaGetDeviceProperties");
     if (!prop)
-        return call_fails_on_null(gpu);
-    if (check_ordinal(gpu, ordinal))
+        return call_fails_on_null();
+    if (check_ordinal(ordinal))
         return cudaErrorInvalidDevice;
-    *prop =
-        (struct cudaDeviceProp){.name = "Pitfalls simulator", .totalGlobalMem = gpu->memory_size};
+    *prop = (struct cudaDeviceProp){.name = "Pitfalls simulator",
+                                    .totalGlobalMem = device_total_bytes(gpu)};
     for (size_t i = 0; i < COUNT_OF(traits); i++) {
         size_t wide = (size_t)traits[i].value;
         const void *value = traits[i].size == sizeof wide ? (const void *)&wide : &traits[i].value;
@@ -99,11 +99,11 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int ord
 {
     BEGIN_QUERY(gpu);
     if (!value)
-        return call_fails_on_null(gpu);
-    if (check_ordinal(gpu, ordinal))
+        return call_fails_on_null();
+    if (check_ordinal(ordinal))
         return cudaErrorInvalidDevice;
     if (attr < cudaDevAttrMaxThreadsPerBlock || attr >= cudaDevAttrMax)
-        return call_fails_on_option(gpu, attr);
+        return call_fails_on_option(attr);
     *value = 0;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         if (traits[i].attribute == attr)
@@ -111,10 +111,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int ord
     return cudaSuccess;
 }
 
-static cudaError_t answer(device *gpu, int *result, int value)
+static cudaError_t answer(int *result, int value)
 {
     if (!result)
-        return call_fails_on_null(gpu);
+        return call_fails_on_null();
     *result = value;
     return cudaSuccess;
 }
@@ -122,47 +122,47 @@ static cudaError_t answer(device *gpu, int *result, int value)
 cudaError_t cudaGetDeviceCount(int *count)
 {
     BEGIN_QUERY(gpu);
-    return answer(gpu, count, 1);
+    return answer(count, 1);
 }
 
 cudaError_t cudaGetDevice(int *ordinal)
 {
     BEGIN_QUERY(gpu);
-    return answer(gpu, ordinal, 0);
+    return answer(ordinal, 0);
 }
 
 cudaError_t cudaChooseDevice(int *ordinal, const struct cudaDeviceProp *prop)
 {
     BEGIN_QUERY(gpu);
-    return prop ? answer(gpu, ordinal, 0) : call_fails_on_null(gpu);
+    return prop ? answer(ordinal, 0) : call_fails_on_null();
 }
 
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
 {
     BEGIN_QUERY(gpu);
-    return answer(gpu, runtimeVersion, CUDART_VERSION);
+    return answer(runtimeVersion, CUDART_VERSION);
 }
 
 cudaError_t cudaDriverGetVersion(int *driverVersion)
 {
     BEGIN_QUERY(gpu);
-    return answer(gpu, driverVersion, CUDART_VERSION);
+    return answer(driverVersion, CUDART_VERSION);
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int ordinal, int peerDevice)
 {
     BEGIN_QUERY(gpu);
-    if (check_ordinal(gpu, ordinal) || check_ordinal(gpu, peerDevice))
+    if (check_ordinal(ordinal) || check_ordinal(peerDevice))
         return cudaErrorInvalidDevice;
-    return answer(gpu, canAccessPeer, false);
+    return answer(canAccessPeer, false);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
 {
     BEGIN_CALL(gpu);
     if (flags)
-        return call_fails_on_option(gpu, flags);
-    if (check_ordinal(gpu, peerDevice))
+        return call_fails_on_option(flags);
+    if (check_ordinal(peerDevice))
         return cudaErrorInvalidDevice;
-    return call_fails(gpu, cudaErrorPeerAccessUnsupported, "other", "a device is not its own peer");
+    return call_fails(cudaErrorPeerAccessUnsupported, TOPIC_OTHER, "a device is not its own peer");
 }

@@ -1,7 +1,6 @@
 #include "sim/cudart/removed.h"
 
-#include "sim/check/naming.h"
-#include "sim/host/host_lines.h"
+#include "sim/cudart/runtime.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,32 +8,32 @@
 /** lesson/removed_api.h gives `__shfl` the name `pitfalls_removed_shfl`. */
 #define INTRINSIC_PREFIX "pitfalls_removed_"
 
-static void note(device *gpu, ptx_position line, const char *old, const char *advice)
+static void note(ptx_position line, const char *old, const char *advice)
 {
-    finding_key key = {.kind = "removed-api", .first = line};
+    report_key key = {.kind = KIND_REMOVED_API, .first = line};
     for (const char *at = old; *at; at++)
         key.subject = 31 * key.subject + (unsigned char)*at;
-    if (reporter_find(gpu->findings, key))
+    if (reporter_repeat(device_reporter(runtime.gpu), key, 0))
         return;
     finding *report =
-        finding_new(FINDING_NOTE, "removed-api", NULL, "%s is gone from current CUDA", old);
+        finding_create(KIND_REMOVED_API, TOPIC_NONE, "%s is gone from current CUDA", old);
     finding_at(report, line.file, line.line, "%s", advice);
     finding_explain(report, "It works here, but nvcc 13 alone does not compile it.");
-    reporter_add(gpu->findings, key, report);
+    reporter_insert(device_reporter(runtime.gpu), key, report);
 }
 
-static void note_intrinsic(device *gpu, const ptx_instruction *call, const char *callee)
+static void note_intrinsic(const ptx_instruction *call, const char *callee)
 {
     char *source_name = ptx_demangle(callee);
     const char *stem = source_name + strlen(INTRINSIC_PREFIX);
     phrase old = phrase_of("__%.*s", (int)strcspn(stem, "<"), stem);
     phrase advice =
         phrase_of("use %s_sync, whose first argument names the lanes that take part", old.text);
-    note(gpu, call->position, old.text, advice.text);
+    note(call->position, old.text, advice.text);
     free(source_name);
 }
 
-static void note_function(device *gpu, const ptx_function *function)
+static void note_function(const ptx_function *function)
 {
     for (size_t i = 0; i < function->instruction_count; i++) {
         const ptx_instruction *instruction = &function->instructions[i];
@@ -43,22 +42,22 @@ static void note_function(device *gpu, const ptx_function *function)
         for (size_t j = 0; j < instruction->operand_count; j++) {
             const ptx_operand *operand = &instruction->operands[j];
             if (operand->kind == PTX_SYMBOL && strstr(operand->name, INTRINSIC_PREFIX))
-                note_intrinsic(gpu, instruction, operand->name);
+                note_intrinsic(instruction, operand->name);
         }
     }
 }
 
-void removed_note_intrinsics(device *gpu, const ptx_module *module)
+void removed_note_intrinsics(const ptx_module *module)
 {
     for (size_t i = 0; i < module->function_count; i++)
-        note_function(gpu, &module->functions[i]);
+        note_function(&module->functions[i]);
 }
 
 /** Takes the place of the function in lesson/removed_api.h, which does nothing. */
 void pitfalls_note_removed(const char *old, const char *replacement)
 {
-    HOLD_DEVICE(gpu, NULL);
-    note(gpu, host_line(), old, phrase_of("use %s", replacement).text);
+    HOLD_RUNTIME(gpu);
+    note(device_call_line(gpu), old, phrase_of("use %s", replacement).text);
 }
 
 /** Defines an old function as its replacement, with a note. */

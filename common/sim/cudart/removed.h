@@ -3,9 +3,9 @@
 #ifndef PITFALLS_SIM_CUDART_REMOVED_H
 #define PITFALLS_SIM_CUDART_REMOVED_H
 
-#include "sim/device/device.h"
+#include "sim/ptx/module.h"
 
 /** Notes each call in a module to a shuffle or vote without `_sync`. */
-void removed_note_intrinsics(device *gpu, const ptx_module *module);
+void removed_note_intrinsics(const ptx_module *module);
 
 #endif

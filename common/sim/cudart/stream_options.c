@@ -1,6 +1,5 @@
 // The entry points that can make a stream which does not wait for the legacy stream.
-#include "sim/cudart/errors.h"
-#include "sim/device/schedule.h"
+#include "sim/cudart/runtime.h"
 
 enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
 
@@ -8,21 +7,22 @@ enum { LEAST_PRIORITY = 0, GREATEST_PRIORITY = -5 };
  *  default stream's kernels watched, and these are watched from before the stream exists. */
 __attribute__((constructor(102))) static void expect_nonblocking_streams(void)
 {
-    HOLD_DEVICE(gpu, NULL);
-    gpu->schedule->expects_nonblocking = true;
+    stream_expect_nonblocking(runtime.gpu, true);
 }
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority)
 {
     BEGIN_CALL(gpu);
     if (!pStream)
-        return call_fails_on_null(gpu);
+        return call_fails_on_null();
     if (flags & ~(unsigned)cudaStreamNonBlocking)
-        return call_fails_on_option(gpu, flags);
+        return call_fails_on_option(flags);
     if (priority > LEAST_PRIORITY)
         priority = LEAST_PRIORITY;
-    *pStream =
-        stream_create(gpu, flags, priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority);
+    if (priority < GREATEST_PRIORITY)
+        priority = GREATEST_PRIORITY;
+    stream_options options = {.is_nonblocking = flags, .priority = priority};
+    *pStream = (cudaStream_t)stream_create(gpu, options);
     return cudaSuccess;
 }
 

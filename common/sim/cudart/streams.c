@@ -1,47 +1,40 @@
-// The entry points for streams.
-#include "sim/cudart/errors.h"
-#include "sim/device/schedule.h"
-#include "sim/host/host_lines.h"
+// The entry points for streams and events.
+#include "sim/cudart/runtime.h"
 
 cudaError_t cudaStreamCreate(cudaStream_t *pStream)
 {
     BEGIN_CALL(gpu);
     if (!pStream)
-        return call_fails_on_null(gpu);
-    *pStream = stream_create(gpu, 0, 0);
+        return call_fails_on_null();
+    *pStream = (cudaStream_t)stream_create(gpu, (stream_options){0});
     return cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t handle)
 {
     BEGIN_CALL(gpu);
-    if (!handle || handle == cudaStreamLegacy || handle == cudaStreamPerThread)
-        return call_fails(gpu, cudaErrorInvalidResourceHandle, "other",
-                          "a default stream cannot be destroyed");
-    stream *queue = stream_find(gpu, handle);
-    if (!queue)
-        return cudaErrorInvalidResourceHandle;
-    queue->is_destroyed = true;
-    return cudaSuccess;
+    return call_result(stream_destroy(gpu, stream_of(handle)));
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
 {
     BEGIN_CALL(gpu);
-    const stream *queue = stream_find(gpu, handle);
-    if (!queue || !flags)
-        return queue ? call_fails_on_null(gpu) : cudaErrorInvalidResourceHandle;
-    *flags = queue->flags;
+    stream_options options;
+    device_status status = stream_describe(gpu, stream_of(handle), &options);
+    if (status || !flags)
+        return status ? call_result(status) : call_fails_on_null();
+    *flags = options.is_nonblocking ? cudaStreamNonBlocking : cudaStreamDefault;
     return cudaSuccess;
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
 {
     BEGIN_CALL(gpu);
-    const stream *queue = stream_find(gpu, handle);
-    if (!queue || !priority)
-        return queue ? call_fails_on_null(gpu) : cudaErrorInvalidResourceHandle;
-    *priority = queue->priority;
+    stream_options options;
+    device_status status = stream_describe(gpu, stream_of(handle), &options);
+    if (status || !priority)
+        return status ? call_result(status) : call_fails_on_null();
+    *priority = options.priority;
     return cudaSuccess;
 }
 
@@ -50,67 +43,48 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureSta
 {
     BEGIN_CALL(gpu);
     if (!status)
-        return call_fails_on_null(gpu);
+        return call_fails_on_null();
     *status = cudaStreamCaptureStatusNone;
-    return stream_find(gpu, handle) ? cudaSuccess : cudaErrorInvalidResourceHandle;
+    return call_result(stream_describe(gpu, stream_of(handle), NULL));
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle)
 {
     BEGIN_CALL(gpu);
-    stream *queue = stream_find(gpu, handle);
-    return queue ? host_wait(gpu, stream_finish(gpu, queue)) : cudaErrorInvalidResourceHandle;
+    return call_result(stream_wait(gpu, stream_of(handle)));
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t handle)
 {
     BEGIN_CALL(gpu);
-    stream *queue = stream_find(gpu, handle);
-    if (!queue)
-        return cudaErrorInvalidResourceHandle;
-    return host_poll(gpu, stream_finish(gpu, queue), &queue->was_polled);
+    return call_result(stream_query(gpu, stream_of(handle)));
 }
 
 cudaError_t cudaDeviceSynchronize(void)
 {
     BEGIN_CALL(gpu);
-    return host_wait_for_all(gpu);
-}
-
-/** Runs a host function at once, with its accesses ordered as they would be in its stream. */
-static cudaError_t run_in_stream(device *gpu, cudaStream_t handle, cudaHostFn_t function,
-                                 void *data)
-{
-    stream *queue = stream_find(gpu, handle);
-    if (!queue)
-        return cudaErrorInvalidResourceHandle;
-    stream_begin_work(gpu, queue, host_line());
-    device_flush_output(gpu);
-    gpu->schedule->host_view = &queue->end;
-    device_call_back(gpu, function, data);
-    gpu->schedule->host_view = &gpu->schedule->host;
-    return cudaSuccess;
+    return call_result(device_wait(gpu));
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void *data)
 {
     BEGIN_CALL(gpu);
     if (!function)
-        return call_fails_on_null(gpu);
-    return gpu->fault ? cudaSuccess : run_in_stream(gpu, handle, function, data);
+        return call_fails_on_null();
+    work record = {WORK_HOST_FUNCTION, .function = {function, data, false}};
+    return call_result(device_queue(gpu, stream_of(handle), record));
 }
 
 typedef struct callback_call {
     cudaStreamCallback_t callback;
     cudaStream_t handle;
-    cudaError_t status;
     void *data;
 } callback_call;
 
 static void make_callback(void *data)
 {
     const callback_call *call = data;
-    call->callback(call->handle, call->status, call->data);
+    call->callback(call->handle, error_code_of(device_fault(runtime.gpu)), call->data);
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback, void *data,
@@ -118,7 +92,69 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
 {
     BEGIN_CALL(gpu);
     if (!callback || flags)
-        return flags ? call_fails_on_option(gpu, flags) : call_fails_on_null(gpu);
-    callback_call call = {callback, handle, gpu->fault, data};
-    return run_in_stream(gpu, handle, make_callback, &call);
+        return flags ? call_fails_on_option(flags) : call_fails_on_null();
+    callback_call call = {callback, handle, data};
+    work record = {WORK_HOST_FUNCTION, .function = {make_callback, &call, true}};
+    return call_result(device_queue(gpu, stream_of(handle), record));
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    if (!event)
+        return call_fails_on_null();
+    if (flags & ~(unsigned)(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
+        return call_fails_on_option(flags);
+    *event = (cudaEvent_t)event_create(gpu, !(flags & cudaEventDisableTiming));
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t *event)
+{
+    BEGIN_CALL(gpu);
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event)
+{
+    BEGIN_CALL(gpu);
+    return call_result(event_destroy(gpu, (event_handle)event));
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle)
+{
+    BEGIN_CALL(gpu);
+    return call_result(event_record(gpu, (event_handle)event, stream_of(handle)));
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t handle, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    return flags ? call_fails_on_option(flags) : cudaEventRecord(event, handle);
+}
+
+cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned flags)
+{
+    BEGIN_CALL(gpu);
+    return flags ? call_fails_on_option(flags)
+                 : call_result(event_precede(gpu, (event_handle)event, stream_of(handle)));
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event)
+{
+    BEGIN_CALL(gpu);
+    return call_result(event_wait(gpu, (event_handle)event));
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event)
+{
+    BEGIN_CALL(gpu);
+    return call_result(event_query(gpu, (event_handle)event));
+}
+
+cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
+{
+    BEGIN_CALL(gpu);
+    return ms ? call_result(event_elapsed_ms(gpu, (event_handle)start, (event_handle)end, ms))
+              : call_fails_on_null();
 }

@@ -1,12 +1,10 @@
 #include "sim/device/transfer.h"
 
-#include "sim/check/naming.h"
+#include "sim/check/consequence.h"
 #include "sim/check/unwritten_tail.h"
-#include "sim/cudart/errors.h"
-#include "sim/cudart/registry.h"
-#include "sim/device/schedule.h"
-#include "sim/host/host_access.h"
-#include "sim/host/host_lines.h"
+#include "sim/device/allocations.h"
+#include "sim/device/call.h"
+#include "sim/device/parts.h"
 
 #include <string.h>
 
@@ -14,6 +12,8 @@
 #define TRANSFER_MS 0.002
 #define LINK_BYTE_MS 1e-7
 #define DEVICE_BYTE_MS 1e-8
+
+#define REJECT(...) call_reject(gpu, DEVICE_INVALID_VALUE, TOPIC_COPY, __VA_ARGS__)
 
 /** Below this, an address is a null pointer with an offset. */
 enum { LOWEST_ADDRESS = 1 << 16 };
@@ -24,7 +24,6 @@ typedef struct party {
     bool is_destination;
     region *region; /**< NULL for ordinary host memory. */
     uint64_t reach; /**< From the first byte to one past the last. */
-    uint64_t valid; /**< How much of that is inside a host array. */
 } party;
 
 static party party_of(const device *gpu, const transfer *job, bool is_destination)
@@ -33,12 +32,12 @@ static party party_of(const device *gpu, const transfer *job, bool is_destinatio
     uint64_t height = 0;
     uint64_t depth = 0;
     uint64_t reach = 0;
-    if (__builtin_mul_overflow(job->extent.height - 1, rows.pitch, &height) ||
-        __builtin_mul_overflow(job->extent.depth - 1, rows.slice_pitch, &depth) ||
+    if (__builtin_mul_overflow(job->size.height - 1, rows.pitch, &height) ||
+        __builtin_mul_overflow(job->size.depth - 1, rows.slice_pitch, &depth) ||
         __builtin_add_overflow(height, depth, &reach) ||
-        __builtin_add_overflow(reach, job->extent.width, &reach))
+        __builtin_add_overflow(reach, job->size.width, &reach))
         reach = UINT64_MAX;
-    return (party){rows, is_destination, memory_find(gpu->memory, rows.address), reach, reach};
+    return (party){rows, is_destination, memory_find(gpu->memory, rows.address), reach};
 }
 
 static bool is_on_device(const party *side)
@@ -62,83 +61,102 @@ static const char *role_of(const party *side)
 }
 
 /** Explains why a side that must be device memory is not. */
-static cudaError_t refuse_host_memory(device *gpu, const transfer *job, const party *side)
+static phrase why_not_on_device(const device *gpu, const transfer *job, const party *side)
 {
-    static const char *const kinds[] = {"", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
-                                        "cudaMemcpyDeviceToDevice"};
+    static const char *const directions[] = {[COPY_HOST_TO_DEVICE] = "cudaMemcpyHostToDevice",
+                                             [COPY_DEVICE_TO_HOST] = "cudaMemcpyDeviceToHost",
+                                             [COPY_DEVICE_TO_DEVICE] = "cudaMemcpyDeviceToDevice"};
+    if (gpu->options.host && gpu->options.host->stand_in_at(side->rows.address))
+        return phrase_of("the %s is a __device__ or __constant__ variable, which the host reaches "
+                         "only as a symbol",
+                         role_of(side));
+    if (job->is_fill)
+        return phrase_of("the destination is ordinary host memory");
     party other = party_of(gpu, job, !side->is_destination);
-    phrase cause = phrase_of("the %s is ordinary host memory", role_of(side));
-    if (registry_name_at(gpu, side->rows.address))
-        cause = phrase_of("the %s is a __device__ or __constant__ variable, which the host reaches "
-                          "only as a symbol",
-                          role_of(side));
-    else if (!job->is_fill && job->kind != cudaMemcpyDeviceToDevice && is_on_device(&other))
-        cause = phrase_of("it says %s, but the %s is on the host and the %s is on the device",
-                          kinds[job->kind], role_of(side), role_of(&other));
-    else if (!job->is_fill)
-        cause = phrase_of("it says %s, but %s", kinds[job->kind], cause.text);
-    return call_fails(gpu, cudaErrorInvalidValue, "copy", "%s", cause.text);
+    if (job->direction != COPY_DEVICE_TO_DEVICE && is_on_device(&other))
+        return phrase_of("it says %s, but the %s is on the host and the %s is on the device",
+                         directions[job->direction], role_of(side), role_of(&other));
+    return phrase_of("it says %s, but the %s is ordinary host memory", directions[job->direction],
+                     role_of(side));
 }
 
-static cudaError_t check_pointer(device *gpu, const transfer *job, const party *side)
+static device_status check_pointer(device *gpu, const transfer *job, const party *side)
 {
     if (side->rows.address < LOWEST_ADDRESS)
-        return gpu->allocation_failed ? call_fails_quietly(cudaErrorInvalidValue)
-                                      : call_fails(gpu, cudaErrorInvalidValue, "copy",
-                                                   "the %s is a null pointer", role_of(side));
-    enum cudaMemcpyKind one_way =
-        side->is_destination ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
+        return device_has_run_out(gpu) ? call_reject_quietly(gpu, DEVICE_INVALID_VALUE)
+                                       : REJECT("the %s is a null pointer", role_of(side));
+    copy_direction one_way = side->is_destination ? COPY_HOST_TO_DEVICE : COPY_DEVICE_TO_HOST;
     bool must_be_known =
-        job->is_fill || job->kind == cudaMemcpyDeviceToDevice || job->kind == one_way;
-    return must_be_known && !side->region ? refuse_host_memory(gpu, job, side) : cudaSuccess;
+        job->is_fill || job->direction == COPY_DEVICE_TO_DEVICE || job->direction == one_way;
+    return must_be_known && !side->region ? REJECT("%s", why_not_on_device(gpu, job, side).text)
+                                          : DEVICE_OK;
 }
 
-static host_access access_of(const device *gpu, const party *side)
+static void report_stray(device *gpu, const transfer *job, const party *side, ptx_position line)
 {
-    return (host_access){.address = side->rows.address,
-                         .size = side->reach,
-                         .is_write = side->is_destination,
-                         .call = gpu->call,
-                         .line = host_line()};
+    host_access access = {side->rows.address, side->reach, side->is_destination,
+                          device_call_name(gpu), line};
+    const finding *cause = gpu->options.host->report_stray(gpu, access);
+    region *arrays[] = {side->region, party_of(gpu, job, !side->is_destination).region};
+    for (size_t i = 0; i < 2; i++)
+        if (arrays[i] && !arrays[i]->is_freed)
+            blame_unwritten(gpu->findings, arrays[i], cause);
 }
 
-static cudaError_t check_region(device *gpu, const party *side)
+static device_status check_region(device *gpu, const transfer *job, const party *side,
+                                  ptx_position line)
 {
     const region *array = side->region;
     if (!array || (!array->is_freed && region_holds(array, side->rows.address, side->reach)))
-        return cudaSuccess;
-    host_report_stray(gpu, access_of(gpu, side));
-    return call_fails_quietly(cudaErrorInvalidValue);
+        return DEVICE_OK;
+    if (!gpu->options.host)
+        return REJECT("the %s %s %s", role_of(side), array->is_freed ? "is the freed" : "leaves",
+                      name_region(NULL, array).text);
+    report_stray(gpu, job, side, line);
+    return call_reject_quietly(gpu, DEVICE_INVALID_VALUE);
 }
 
-static cudaError_t check_parties(device *gpu, const transfer *job, party *sides, size_t count)
+/** A GPU cannot see where a host array ends, so the copy goes on. It stops there, though, to spare
+ *  the sanitizer's own records. */
+static uint64_t find_overrun(device *gpu, const transfer *job, const party *side, ptx_position line)
 {
-    cudaError_t status = cudaSuccess;
+    if (side->region || !gpu->options.host)
+        return 0;
+    uint64_t valid = gpu->options.host->valid_bytes(side->rows.address, side->reach);
+    if (valid < side->reach)
+        report_stray(gpu, job, side, line);
+    return side->reach - valid;
+}
+
+device_status transfer_check(device *gpu, transfer *job, ptx_position line)
+{
+    party sides[2] = {party_of(gpu, job, true), party_of(gpu, job, false)};
+    size_t count = job->is_fill ? 1 : 2;
+    device_status status = DEVICE_OK;
     for (size_t i = 0; i < count && !status; i++)
         status = check_pointer(gpu, job, &sides[i]);
     for (size_t i = 0; i < count && !status; i++)
-        status = check_region(gpu, &sides[i]);
-    // A GPU cannot see where a host array ends, so the copy goes on. It stops there, though, to
-    // spare the sanitizer's own records.
-    for (size_t i = 0; i < count && !status; i++) {
-        party *side = &sides[i];
-        side->valid =
-            side->region ? side->reach : host_valid_bytes(side->rows.address, side->reach);
-        if (side->valid < side->reach)
-            host_report_stray(gpu, access_of(gpu, side));
+        status = check_region(gpu, job, &sides[i], line);
+    if (status) {
+        device_excuse(gpu, job->to.address);
+        device_excuse(gpu, job->from.address);
+    } else if (!job->is_fill) {
+        job->to.overrun = find_overrun(gpu, job, &sides[0], line);
+        job->from.overrun = find_overrun(gpu, job, &sides[1], line);
     }
     return status;
 }
 
 static uint64_t row_offset(const party *side, const transfer *job, uint64_t row)
 {
-    return row % job->extent.height * side->rows.pitch +
-           row / job->extent.height * side->rows.slice_pitch;
+    return row % job->size.height * side->rows.pitch +
+           row / job->size.height * side->rows.slice_pitch;
 }
 
 static uint64_t valid_width(const party *side, uint64_t offset, uint64_t width)
 {
-    uint64_t left = offset < side->valid ? side->valid - offset : 0;
+    uint64_t valid = side->reach - side->rows.overrun;
+    uint64_t left = offset < valid ? valid - offset : 0;
     return left < width ? left : width;
 }
 
@@ -146,7 +164,7 @@ static void move_row(const transfer *job, const party *to, const party *from, ui
 {
     uint64_t target = to->rows.address + row_offset(to, job, row);
     uint64_t source = from->rows.address + row_offset(from, job, row);
-    uint64_t width = valid_width(to, target - to->rows.address, job->extent.width);
+    uint64_t width = valid_width(to, target - to->rows.address, job->size.width);
     if (job->is_fill) {
         region_fill(to->region, target - to->region->address, job->value, width);
         return;
@@ -167,99 +185,61 @@ static footprint footprint_of(const transfer *job, const party *side, stream_wor
 {
     footprint made = {work, side->region, .traits = side->is_destination ? TOUCH_WRITES : 0};
     uint64_t first = side->rows.address - side->region->address;
-    for (uint64_t row = 0; row < job->extent.height * job->extent.depth; row++) {
+    for (uint64_t row = 0; row < job->size.height * job->size.depth; row++) {
         uint64_t start = first + row_offset(side, job, row);
-        spans_append(&made.bytes, (span){start, start + job->extent.width});
+        spans_append(&made.bytes, (span){start, start + job->size.width});
     }
     return made;
 }
 
-/** Whether the call returns only when the transfer is over, as measured on a GPU. */
-static bool makes_host_wait(const transfer *job, const party *to, const party *from)
+bool transfer_makes_host_wait(const device *gpu, const transfer *job)
 {
+    party to = party_of(gpu, job, true);
+    party from = party_of(gpu, job, false);
     if (job->is_fill)
-        return !job->is_async && !is_on_device(to);
+        return !job->is_async && !is_on_device(&to);
     if (!job->is_async)
-        return !is_on_device(to) || !is_on_device(from);
-    return !to->region || (is_on_host(to) && is_on_host(from)) ||
-           (is_managed(to) && job->kind == cudaMemcpyDeviceToHost) ||
-           (is_managed(from) && job->kind == cudaMemcpyHostToDevice);
+        return !is_on_device(&to) || !is_on_device(&from);
+    return !to.region || (is_on_host(&to) && is_on_host(&from)) ||
+           (is_managed(&to) && job->direction == COPY_DEVICE_TO_HOST) ||
+           (is_managed(&from) && job->direction == COPY_HOST_TO_DEVICE);
 }
 
-static void account(device *gpu, const transfer *job, const party sides[2], stream *queue)
+static void account(device *gpu, const transfer *job, const party sides[2], vector_clock *now)
 {
-    uint64_t bytes = job->extent.width * job->extent.height * job->extent.depth;
+    uint64_t bytes = job->size.width * job->size.height * job->size.depth;
     bool crosses = !job->is_fill && is_on_host(&sides[0]) != is_on_host(&sides[1]);
     if (crosses)
         *(is_on_host(&sides[0]) ? &gpu->counts.bytes_to_host : &gpu->counts.bytes_to_device) +=
             bytes;
     gpu->counts.async_copies += job->is_async && !job->is_fill;
-    queue->end.ms += TRANSFER_MS + (double)bytes * (crosses ? LINK_BYTE_MS : DEVICE_BYTE_MS);
+    now->ms += TRANSFER_MS + (double)bytes * (crosses ? LINK_BYTE_MS : DEVICE_BYTE_MS);
 }
 
-static void perform(device *gpu, const transfer *job, const party sides[2], stream *queue)
+void transfer_run(device *gpu, const transfer *job, stream_turn turn)
 {
-    stream_work work = stream_begin_work(gpu, queue, host_line());
+    party sides[2] = {party_of(gpu, job, true), party_of(gpu, job, false)};
     stream_checker_guard_registered(gpu->pending, false);
-    for (uint64_t row = 0; row < job->extent.height * job->extent.depth; row++)
+    for (uint64_t row = 0; row < job->size.height * job->size.depth; row++)
         move_row(job, &sides[0], &sides[1], row);
     stream_checker_guard_registered(gpu->pending, true);
-    if (sides[1].valid < sides[1].reach)
-        transfer_excuse(gpu, job->to.address);
-    account(gpu, job, sides, queue);
-    const region *source = job->is_fill ? NULL : sides[1].region;
-    if (source && (!sides[0].region || region_is_host_visible(sides[0].region)) &&
-        sides[1].reach == job->extent.width)
+    if (job->from.overrun)
+        device_excuse(gpu, job->to.address);
+    account(gpu, job, sides, turn.now);
+    const region *source = sides[1].region;
+    if (source && !is_on_device(&sides[0]) && sides[1].reach == job->size.width)
         unwritten_tail_check(gpu->findings, source, job->from.address - source->address,
-                             job->extent.width, host_line());
+                             job->size.width, turn.work.queued_at);
 
     for (size_t i = 0; i < 2; i++) {
         if (!sides[i].region)
             continue;
-        footprint touched = footprint_of(job, &sides[i], work);
-        if (makes_host_wait(job, &sides[0], &sides[1])) {
-            stream_checker_check(gpu->pending, &touched, &queue->end);
+        footprint touched = footprint_of(job, &sides[i], turn.work);
+        if (transfer_makes_host_wait(gpu, job)) {
+            stream_checker_check(gpu->pending, &touched, turn.now);
             spans_clear(&touched.bytes);
         } else {
-            stream_checker_add(gpu->pending, touched, &queue->end);
+            stream_checker_add(gpu->pending, touched, turn.now);
         }
     }
-}
-
-cudaError_t transfer_run(device *gpu, const transfer *job)
-{
-    if ((unsigned)job->kind > cudaMemcpyDefault)
-        return call_fails(gpu, cudaErrorInvalidMemcpyDirection, "copy", "%d is not a direction",
-                          job->kind);
-    stream *queue = stream_find(gpu, job->stream);
-    if (!queue)
-        return cudaErrorInvalidResourceHandle;
-    if (!job->extent.width || !job->extent.height || !job->extent.depth)
-        return cudaSuccess;
-
-    party sides[2] = {party_of(gpu, job, true), party_of(gpu, job, false)};
-    cudaError_t status = check_parties(gpu, job, sides, job->is_fill ? 1 : 2);
-    if (status) {
-        transfer_excuse(gpu, job->to.address);
-        transfer_excuse(gpu, job->from.address);
-        return status;
-    }
-    if (!gpu->fault)
-        perform(gpu, job, sides, queue);
-    return makes_host_wait(job, &sides[0], &sides[1]) ? host_wait(gpu, stream_mark(queue))
-                                                      : cudaSuccess;
-}
-
-void transfer_excuse(device *gpu, uint64_t address)
-{
-    region *array = memory_find(gpu->memory, address);
-    if (!array || array->is_freed || !array->unset_count || !region_holds(array, address, 0))
-        return;
-    if (region_is_host_visible(array)) {
-        array->unset_count = 0;
-        return;
-    }
-    // Reading puts the pattern of never-written memory in place, and writing makes it count.
-    region_read(array, 0, array->bytes, array->size);
-    region_write(array, 0, array->bytes, array->size);
 }

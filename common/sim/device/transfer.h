@@ -3,31 +3,46 @@
 #ifndef PITFALLS_SIM_DEVICE_TRANSFER_H
 #define PITFALLS_SIM_DEVICE_TRANSFER_H
 
-#include "sim/device/device.h"
+#include "sim/device/streams.h"
 
-/** Where the rows of one side of a transfer lie. */
+/** What the program says of a copy. A side that it calls the device must be memory of CUDA's. */
+typedef enum copy_direction {
+    COPY_INFERRED,
+    COPY_HOST_TO_HOST,
+    COPY_HOST_TO_DEVICE,
+    COPY_DEVICE_TO_HOST,
+    COPY_DEVICE_TO_DEVICE,
+} copy_direction;
+
 typedef struct transfer_side {
-    uint64_t address;     /**< Of the first row. */
+    uint64_t address;
     uint64_t pitch;       /**< From row to row. */
     uint64_t slice_pitch; /**< From slice to slice. */
+    uint64_t overrun;     /**< Set by the check: the bytes that lie past a host array's end. */
 } transfer_side;
+
+typedef struct transfer_size {
+    uint64_t width; /**< In bytes. */
+    uint64_t height;
+    uint64_t depth;
+} transfer_size;
 
 /** A copy or fill of up to three dimensions, whose pitches are wide enough. */
 typedef struct transfer {
-    transfer_side to;         /**< The destination. */
-    transfer_side from;       /**< The source of a copy. */
-    struct cudaExtent extent; /**< Bytes in a row, rows in a slice, and slices. */
-    enum cudaMemcpyKind kind; /**< The direction that the program states. */
-    bool is_fill;             /**< `value` takes the place of a source. */
-    uint8_t value;            /**< For every byte of a fill. */
-    bool is_async;            /**< The function's name ends in `Async`. */
-    cudaStream_t stream;      /**< Where it is queued. */
+    transfer_side to;
+    transfer_side from;
+    transfer_size size;
+    copy_direction direction;
+    bool is_fill; /**< `value` takes the place of a source. */
+    uint8_t value;
+    bool is_async; /**< The host is asked to wait less, though it may still have to. */
 } transfer;
 
-/** Checks and makes a transfer for the current call, and returns that call's result. */
-cudaError_t transfer_run(device *gpu, const transfer *job);
-/** Counts the allocation at `address`, if there is one, as written, because a call that failed
- *  would have written it. Reading it is then not reported as a second mistake. */
-void transfer_excuse(device *gpu, uint64_t address);
+// For the device's own modules. None of these takes an empty transfer.
+
+device_status transfer_check(device *gpu, transfer *job, ptx_position line);
+/** Whether the call returns only when the transfer is over, as measured on a GPU. */
+bool transfer_makes_host_wait(const device *gpu, const transfer *job);
+void transfer_run(device *gpu, const transfer *job, stream_turn turn);
 
 #endif

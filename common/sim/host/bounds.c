@@ -1,7 +1,6 @@
 #include "sim/host/bounds.h"
 
-#include "sim/host/host_lines.h"
-#include "sim/host/host_objects.h"
+#include "sim/host/objects.h"
 #include "sim/host/source_names.h"
 #include "sim/host/subscripts.h"
 
@@ -17,22 +16,23 @@ typedef struct type_descriptor {
 } type_descriptor;
 
 /** One index check, likewise. */
-typedef struct bounds_check {
+struct bounds_check {
     const char *file;
     uint32_t line;
     uint32_t column;
     const type_descriptor *array_type;
     const type_descriptor *index_type;
-} bounds_check;
+};
 
-typedef struct bounds_failure {
+typedef struct bad_index {
     const bounds_check *check;
     int64_t index;
     ptx_position line;
-    finding *unnamed; /**< Its finding, if that is new and names no array. */
-} bounds_failure;
+    finding *report;
+    bool awaits_name; /**< The finding is new, and names no array. */
+} bad_index;
 
-static bounds_failure latest;
+static bad_index latest;
 
 static int64_t index_value(const type_descriptor *type, uintptr_t bits)
 {
@@ -42,7 +42,7 @@ static int64_t index_value(const type_descriptor *type, uintptr_t bits)
     return type->info & 1 ? (int64_t)(bits << (64 - width)) >> (64 - width) : (int64_t)bits;
 }
 
-static subscript_names names_of(const bounds_failure *failed, const char *variable)
+static subscript_names names_of(const bad_index *failed, const char *variable)
 {
     const char *extension = strrchr(failed->check->file, '.');
     subscript_clues clues = {
@@ -58,7 +58,7 @@ static subscript_names names_of(const bounds_failure *failed, const char *variab
     return subscript_find(&clues);
 }
 
-static finding *describe(const bounds_failure *failed, subscript_names names)
+static finding *describe(const bad_index *failed, subscript_names names)
 {
     bool is_named = names.array.text[0];
     phrase array = is_named ? phrase_of("host array `%s`", names.array.text)
@@ -66,8 +66,8 @@ static finding *describe(const bounds_failure *failed, subscript_names names)
     phrase element = is_named ? phrase_of("%s[%" PRId64 "]", names.indexed.text, failed->index)
                               : phrase_of("index %" PRId64, failed->index);
     finding *report =
-        finding_new(FINDING_ERROR, "out-of-bounds", "host",
-                    "index %" PRId64 " is out of bounds for %s", failed->index, array.text);
+        finding_create(KIND_OUT_OF_BOUNDS, TOPIC_HOST, "index %" PRId64 " is out of bounds for %s",
+                       failed->index, array.text);
     finding_at(report, failed->line.file, failed->line.line, "the host uses %s", element.text);
     finding_counts(report, "accesses");
 
@@ -84,40 +84,39 @@ static finding *describe(const bounds_failure *failed, subscript_names names)
     return report;
 }
 
-bool bounds_explain(device *gpu, host_access access)
+const finding *bounds_explain(device *gpu, host_access access)
 {
-    if (!access.line.file || access.line.file != latest.line.file ||
-        access.line.line != latest.line.line)
-        return false;
-    if (latest.unnamed) {
+    if (!access.line.file || !same_line(access.line, latest.line))
+        return NULL;
+    if (latest.awaits_name) {
         host_object object = host_object_at(gpu, access.address);
         finding *named = describe(&latest, names_of(&latest, object.name.text));
-        finding unnamed = *latest.unnamed;
+        finding unnamed = *latest.report;
         named->id = unnamed.id;
-        *latest.unnamed = *named;
+        named->identity = unnamed.identity;
+        *latest.report = *named;
         *named = unnamed;
         finding_free(named);
-        latest.unnamed = NULL;
+        reporter_revise(device_reporter(gpu), latest.report);
+        latest.awaits_name = false;
     }
-    return true;
+    return latest.report;
 }
 
-/** Takes the place of UBSan's own handler, which reports each place once and names no array. */
-void __ubsan_handle_out_of_bounds(const bounds_check *check, uintptr_t index)
+bool bounds_have_failed(void)
 {
-    HOLD_DEVICE(gpu, NULL);
-    ptx_position line = host_line_of(__builtin_return_address(0));
-    latest = (bounds_failure){check, index_value(check->index_type, index),
-                              line.file ? line : host_line(), NULL};
-    gpu->host_is_damaged = true;
-    finding_key key = {.kind = "host: index", .first = latest.line, .subject = check->column};
-    finding *known = reporter_find(gpu->findings, key);
-    if (known) {
-        known->count++;
+    return latest.check;
+}
+
+void bounds_report(device *gpu, const bounds_check *check, uintptr_t index, ptx_position line)
+{
+    report_key key = {KIND_OUT_OF_BOUNDS, line, .subject = check->column, .topic = TOPIC_HOST};
+    latest = (bad_index){check, index_value(check->index_type, index), line,
+                         reporter_repeat(device_reporter(gpu), key, 1), false};
+    if (latest.report)
         return;
-    }
     subscript_names names = names_of(&latest, NULL);
-    finding *report = describe(&latest, names);
-    reporter_add(gpu->findings, key, report);
-    latest.unnamed = names.array.text[0] ? NULL : report;
+    latest.report = describe(&latest, names);
+    latest.awaits_name = !names.array.text[0];
+    reporter_insert(device_reporter(gpu), key, latest.report);
 }

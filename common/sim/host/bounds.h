@@ -4,10 +4,16 @@
 #ifndef PITFALLS_SIM_HOST_BOUNDS_H
 #define PITFALLS_SIM_HOST_BOUNDS_H
 
-#include "sim/host/host_access.h"
+#include "sim/device/device.h"
 
-/** Whether a stray access is the one whose index check has just failed, and so is reported. If
- *  that finding could not name its array, the access's address may do so now. */
-bool bounds_explain(device *gpu, host_access access);
+typedef struct bounds_check bounds_check;
+
+/** Takes the arguments of UBSan's handler. */
+void bounds_report(device *gpu, const bounds_check *check, uintptr_t index, ptx_position line);
+/** Whether an index has been out of bounds, which may have damaged anything. */
+bool bounds_have_failed(void);
+/** The finding of the index check that has just failed, if a stray access is on its line; else
+ *  NULL. If that finding could not name its array, the access's address may do so now. */
+const finding *bounds_explain(device *gpu, host_access access);
 
 #endif

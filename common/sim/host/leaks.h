@@ -6,8 +6,8 @@
 #include "sim/device/device.h"
 
 /** Starts to count the host's allocations. */
-void leaks_listen(void);
-/** Notes each line whose allocations are still live. */
+void leaks_listen(device *gpu);
 void leaks_report(device *gpu);
+void leaks_excuse(device *gpu);
 
 #endif

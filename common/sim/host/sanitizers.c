@@ -1,13 +1,16 @@
 #include "sim/host/sanitizers.h"
 
-#include "sim/host/host_access.h"
-#include "sim/host/host_lines.h"
-#include "sim/host/host_objects.h"
+#include "sim/host/access.h"
+#include "sim/host/bounds.h"
+#include "sim/host/crashes.h"
+#include "sim/host/lines.h"
 
 #include <fcntl.h>
 #include <sanitizer/asan_interface.h>
 #include <signal.h>
 #include <string.h>
+
+static device *watched;
 
 /** Recovers from every report, and leaves signals, leaks and names to the runtime. */
 const char *__asan_default_options(void)
@@ -21,9 +24,8 @@ const char *__asan_default_options(void)
 
 static void on_trap(uintptr_t address, size_t size, bool is_write, const void *return_address)
 {
-    HOLD_DEVICE(gpu, NULL);
-    ptx_position line = host_line_of(return_address);
-    host_check(gpu, (host_access){address, size, is_write, NULL, line.file ? line : host_line()});
+    HOLD_DEVICE(gpu, watched, NULL);
+    host_check(gpu, (host_access){address, size, is_write, NULL, host_line_from(return_address)});
 }
 
 // Compiled code calls these when it touches a poisoned byte. They take the place of the
@@ -47,13 +49,20 @@ static void on_trap(uintptr_t address, size_t size, bool is_write, const void *r
 TRAPS(load, false)
 TRAPS(store, true)
 
+/** Takes the place of UBSan's own handler, which reports each place once and names no array. */
+void __ubsan_handle_out_of_bounds(const bounds_check *check, uintptr_t index)
+{
+    HOLD_DEVICE(gpu, watched, NULL);
+    bounds_report(gpu, check, index, host_line_from(__builtin_return_address(0)));
+}
+
 /** The reports that come from inside `memcpy`, `printf`, `free` and their kin. */
 static void on_report(const char *text)
 {
     (void)text;
-    if (device_is_entered())
+    if (device_is_entered(watched))
         return;
-    HOLD_DEVICE(gpu, NULL);
+    HOLD_DEVICE(gpu, watched, NULL);
     const char *what = __asan_get_report_description();
     uint64_t address = (uintptr_t)__asan_get_report_address();
     if (!strcmp(what, "double-free"))
@@ -67,8 +76,9 @@ static void on_report(const char *text)
                                       host_line()});
 }
 
-void sanitizers_listen(void)
+void sanitizers_listen(device *gpu)
 {
+    watched = gpu;
     __sanitizer_set_report_fd((void *)(intptr_t)open("/dev/null", O_WRONLY | O_CLOEXEC));
     __asan_set_error_report_callback(on_report);
 }

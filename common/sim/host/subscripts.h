@@ -8,10 +8,10 @@
 
 /** What is known of a failed check. */
 typedef struct subscript_clues {
-    const char *line;     /**< The source line. */
-    unsigned rank;        /**< The dimensions of the array that is indexed. */
-    int64_t index;        /**< The index. */
-    long column;          /**< Where the subscript is. */
+    const char *line;
+    unsigned rank; /**< The dimensions of the array that is indexed. */
+    int64_t index;
+    long column;
     bool column_is_exact; /**< The host compiler saw the line as it stands. */
     const char *variable; /**< The variable that the access then strayed from, or NULL. */
 } subscript_clues;

@@ -1,18 +1,20 @@
 /** @file
  *  Finds the user's own source line behind a host call or access. Frames in the simulator, in
  *  nvcc's stubs and in toolkit or system headers are passed over. The caller holds the device. */
-#ifndef PITFALLS_SIM_HOST_HOST_LINES_H
-#define PITFALLS_SIM_HOST_HOST_LINES_H
+#ifndef PITFALLS_SIM_HOST_LINES_H
+#define PITFALLS_SIM_HOST_LINES_H
 
-#include "sim/code/library_files.h"
+#include "base/library_files.h"
 #include "sim/ptx/module.h"
 
-/** Says which files are the toolkit's and the system's, before any line is asked for. */
-void host_lines_pass_over(library_files *files);
+/** Says which files are the toolkit's and the system's, and which folders have moved. */
+void host_lines_start(library_files *files, const char *moved_folders);
 /** The innermost such line on the calling thread's stack; zeros if there is none. */
 ptx_position host_line(void);
 /** The line of the call that returns to `address`, if that is the user's; else zeros. */
 ptx_position host_line_of(const void *address);
+/** That line if there is one, else host_line(). */
+ptx_position host_line_from(const void *address);
 /** The first such line in a list of return addresses; zeros if there is none. */
 ptx_position host_line_among(void *const *addresses, size_t count);
 

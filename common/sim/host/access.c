@@ -1,19 +1,49 @@
-#include "sim/host/host_access.h"
+#include "sim/host/access.h"
 
-#include "sim/cudart/allocations.h"
-#include "sim/cudart/registry.h"
-#include "sim/device/schedule.h"
+#include "base/text.h"
 #include "sim/host/bounds.h"
-#include "sim/host/host_objects.h"
+#include "sim/host/objects.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 
 enum { SHADOW_GRAIN = 8, PAGE_SIZE = 4096 };
 
-void host_watch(device *gpu, const region *array)
+typedef struct stand_in {
+    uintptr_t start;
+    size_t size;
+    const char *symbol;
+} stand_in;
+
+static stand_in *stand_ins;
+static size_t stand_in_count;
+static bool has_written_astray;
+
+void host_add_stand_in(void *start, size_t size, const char *symbol)
 {
-    gpu->host_visible_count++;
+    APPEND(stand_ins, stand_in_count, (stand_in){(uintptr_t)start, size, symbol});
+    // Host code that uses the stand-in means the variable. A constant's has its value, though, and
+    // so lies before the zeroed data; and libraries pass empty objects around by value.
+    extern char __bss_start[];
+    if (size > 1 && (uintptr_t)start >= (uintptr_t)__bss_start)
+        __asan_poison_memory_region(start, size);
+}
+
+const char *host_stand_in_at(uint64_t address)
+{
+    for (size_t i = 0; i < stand_in_count; i++)
+        if (address - stand_ins[i].start < stand_ins[i].size)
+            return stand_ins[i].symbol;
+    return NULL;
+}
+
+bool host_is_damaged(void)
+{
+    return has_written_astray || bounds_have_failed();
+}
+
+void host_watch(const region *array)
+{
     // The rest of the last page is mapped too, so an overrun would not fault.
     if (array->kind != REGION_REGISTERED)
         __asan_poison_memory_region((void *)(array->address + array->size),
@@ -86,10 +116,10 @@ static void locate_free(finding *report, const host_object *object)
 
 static finding *describe_overrun(const host_object *object, host_access access)
 {
-    finding *report = finding_new(FINDING_ERROR, "out-of-bounds", access.call ? "copy" : "host",
-                                  "out-of-bounds %s of %s %s%s", access.is_write ? "write" : "read",
-                                  object->description.text, access.call ? "by " : "on the host",
-                                  access.call ? access.call : "");
+    finding *report = finding_create(
+        KIND_OUT_OF_BOUNDS, access.call ? TOPIC_COPY : TOPIC_HOST, "out-of-bounds %s of %s %s%s",
+        access.is_write ? "write" : "read", object->description.text,
+        access.call ? "by " : "on the host", access.call ? access.call : "");
     locate(report, object, access);
     locate_allocation(report, object, access.line);
     return report;
@@ -97,9 +127,10 @@ static finding *describe_overrun(const host_object *object, host_access access)
 
 static finding *describe_stale_use(const host_object *object, host_access access)
 {
-    finding *report = finding_new(FINDING_ERROR, "use-after-free", NULL, "%s uses %s after %s",
-                                  access.call ? access.call : "the host", object->description.text,
-                                  object->is_on_stack ? "its scope has ended" : "it is freed");
+    finding *report =
+        finding_create(KIND_USE_AFTER_FREE, TOPIC_NONE, "%s uses %s after %s",
+                       access.call ? access.call : "the host", object->description.text,
+                       object->is_on_stack ? "its scope has ended" : "it is freed");
     locate(report, object, access);
     locate_free(report, object);
     return report;
@@ -107,9 +138,9 @@ static finding *describe_stale_use(const host_object *object, host_access access
 
 static finding *describe_device_pointer(const host_object *object, host_access access)
 {
-    finding *report = finding_new(FINDING_ERROR, "device-pointer", NULL,
-                                  "host code %s %s, which is in device memory", verb_of(access),
-                                  object->description.text);
+    finding *report = finding_create(KIND_DEVICE_POINTER, TOPIC_NONE,
+                                     "host code %s %s, which is in device memory", verb_of(access),
+                                     object->description.text);
     locate(report, object, access);
     locate_allocation(report, object, access.line);
     finding_explain(report, "Only kernels can follow a device pointer. The host reaches those "
@@ -120,9 +151,9 @@ static finding *describe_device_pointer(const host_object *object, host_access a
 static finding *describe_stand_in(const char *symbol, host_access access)
 {
     char *name = ptx_demangle(symbol);
-    finding *report = finding_new(FINDING_ERROR, "device-pointer", NULL,
-                                  "host code %s `%s`, which is a variable in device memory",
-                                  verb_of(access), name);
+    finding *report = finding_create(KIND_DEVICE_POINTER, TOPIC_NONE,
+                                     "host code %s `%s`, which is a variable in device memory",
+                                     verb_of(access), name);
     free(name);
     finding_at(report, access.line.file, access.line.line,
                "the host %s a stand-in that kernels never see", verb_of(access));
@@ -132,40 +163,33 @@ static finding *describe_stand_in(const char *symbol, host_access access)
     return report;
 }
 
-/** Counts another occurrence, if the finding has been made. */
-static bool is_known(device *gpu, finding_key key)
+const finding *host_report_stray(device *gpu, host_access access)
 {
-    finding *known = reporter_find(gpu->findings, key);
-    if (known)
-        known->count++;
-    return known;
-}
-
-void host_report_stray(device *gpu, host_access access)
-{
-    const region *array = memory_find(gpu->memory, access.address);
-    const char *stand_in = registry_name_at(gpu, access.address);
-    bool is_on_device = stand_in || (array && !access.call && !region_is_host_visible(array));
+    const region *array = memory_find(device_memory(gpu), access.address);
+    const char *symbol = host_stand_in_at(access.address);
+    bool is_on_device = symbol || (array && !access.call && !region_is_host_visible(array));
     bool is_freed = array ? array->is_freed : host_is_freed(access.address);
-    const char *kind = is_on_device ? "host: device" : is_freed ? "host: freed" : "host: bounds";
-    gpu->host_is_damaged |= access.is_write && !access.call && !array && !stand_in;
-    if (!is_on_device && !is_freed && bounds_explain(gpu, access))
-        return;
-    finding_key key = {.kind = kind, .first = access.line};
-    if (is_known(gpu, key))
-        return;
+    has_written_astray |= access.is_write && !access.call && !array && !symbol;
+    report_key key = {is_on_device ? KIND_DEVICE_POINTER
+                      : is_freed   ? KIND_USE_AFTER_FREE
+                                   : KIND_OUT_OF_BOUNDS,
+                      .first = access.line};
+    const finding *known = key.kind == KIND_OUT_OF_BOUNDS ? bounds_explain(gpu, access) : NULL;
+    if (known || (known = reporter_repeat(device_reporter(gpu), key, 1)))
+        return known;
 
     host_object object = host_object_at(gpu, access.address);
-    reporter_add(gpu->findings, key,
-                 stand_in       ? describe_stand_in(stand_in, access)
-                 : is_on_device ? describe_device_pointer(&object, access)
-                 : is_freed     ? describe_stale_use(&object, access)
-                                : describe_overrun(&object, access));
+    finding *report = symbol         ? describe_stand_in(symbol, access)
+                      : is_on_device ? describe_device_pointer(&object, access)
+                      : is_freed     ? describe_stale_use(&object, access)
+                                     : describe_overrun(&object, access);
+    reporter_insert(device_reporter(gpu), key, report);
+    return report;
 }
 
 void host_check(device *gpu, host_access access)
 {
-    region *array = memory_find(gpu->memory, access.address);
+    region *array = memory_find(device_memory(gpu), access.address);
     if (!array || array->is_freed || !region_is_host_visible(array) ||
         !region_holds(array, access.address, access.size)) {
         host_report_stray(gpu, access);
@@ -178,33 +202,30 @@ void host_check(device *gpu, host_access access)
                          .bytes = {&bytes, 1},
                          .traits = access.is_write ? TOUCH_WRITES : 0,
                          .element_size = access.size > 1 ? (uint32_t)access.size : 0};
-    const stream_work *signaller =
-        stream_checker_host(gpu->pending, &touched, gpu->schedule->host_view);
-    if (signaller)
-        host_wait(gpu, stream_mark(gpu->schedule->slots[signaller->slot]));
+    device_check_host_access(gpu, &touched);
 }
 
 void host_report_second_free(device *gpu, uint64_t address, ptx_position line)
 {
-    finding_key key = {.kind = "host: freed again", .first = line};
-    if (is_known(gpu, key))
+    report_key key = {KIND_USE_AFTER_FREE, line, .topic = TOPIC_FREE};
+    if (reporter_repeat(device_reporter(gpu), key, 1))
         return;
     host_object object = host_object_at(gpu, address);
-    finding *report = finding_new(FINDING_ERROR, "use-after-free", NULL, "%s is freed twice",
-                                  object.description.text);
+    finding *report = finding_create(KIND_USE_AFTER_FREE, TOPIC_NONE, "%s is freed twice",
+                                     object.description.text);
     finding_at(report, line.file, line.line, "it is freed again here");
     locate_free(report, &object);
     finding_counts(report, "calls");
-    reporter_add(gpu->findings, key, report);
+    reporter_insert(device_reporter(gpu), key, report);
 }
 
 void host_report_wrong_free(device *gpu, const region *array, ptx_position line)
 {
     bool is_visible = region_is_host_visible(array);
-    finding *report = finding_new(FINDING_ERROR, is_visible ? "api-error" : "device-pointer",
-                                  is_visible ? "free" : NULL, "the host's allocator is given %s",
-                                  name_region(NULL, array).text);
+    finding *report = finding_create(
+        is_visible ? KIND_API_ERROR : KIND_DEVICE_POINTER, is_visible ? TOPIC_FREE : TOPIC_NONE,
+        "the host's allocator is given %s", name_region(NULL, array).text);
     finding_at(report, line.file, line.line, "only %s can free it", allocation_freed_by(array));
     finding_explain(report, "The program crashes here.");
-    reporter_add(gpu->findings, (finding_key){.kind = "host: wrong free"}, report);
+    reporter_insert(device_reporter(gpu), (report_key){.kind = KIND_CRASH}, report);
 }

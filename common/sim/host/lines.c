@@ -1,4 +1,7 @@
-#include "sim/host/host_lines.h"
+#include "sim/host/lines.h"
+
+#include "base/moves.h"
+#include "base/table.h"
 
 #include <backtrace.h>
 #include <dlfcn.h>
@@ -22,6 +25,7 @@ typedef struct visit {
 } visit;
 
 static library_files *libraries;
+static const char *moves;
 static _Thread_local bool is_reading_lines;
 
 static int visit_first(struct dl_phdr_info *object, size_t size, void *data)
@@ -41,9 +45,20 @@ __attribute__((visibility("hidden"))) int dl_iterate_phdr(object_visitor *callba
                             : iterate(callback, data);
 }
 
-void host_lines_pass_over(library_files *files)
+void host_lines_start(library_files *files, const char *moved_folders)
 {
+    moves = moved_folders;
     libraries = files;
+}
+
+/** Each file has one string, so that lines can be compared by its address. */
+static const char *present_path(const char *file)
+{
+    static hash_table paths = {.record_size = sizeof(char *)};
+    char **path = table_record(&paths, file, strlen(file));
+    if (!*path)
+        *path = moves_apply(moves, file);
+    return *path;
 }
 
 static bool is_users_file(const char *file)
@@ -59,9 +74,9 @@ static int take_users_frame(void *data, uintptr_t address, const char *file, int
                             const char *function)
 {
     (void)address, (void)function;
-    if (!file || line <= 0 || !is_users_file(file))
+    if (!file || line <= 0 || !is_users_file(present_path(file)))
         return 0;
-    *(ptx_position *)data = (ptx_position){.file = file, .line = (unsigned)line};
+    *(ptx_position *)data = (ptx_position){.file = present_path(file), .line = (unsigned)line};
     return 1;
 }
 
@@ -120,4 +135,10 @@ ptx_position host_line(void)
     search state = {0};
     _Unwind_Backtrace(try_frame, &state);
     return state.line;
+}
+
+ptx_position host_line_from(const void *address)
+{
+    ptx_position line = host_line_of(address);
+    return line.file ? line : host_line();
 }

@@ -1,20 +1,20 @@
 /** @file
  *  The variable or allocation that an address in host code belongs to, or has strayed from. */
-#ifndef PITFALLS_SIM_HOST_HOST_OBJECTS_H
-#define PITFALLS_SIM_HOST_HOST_OBJECTS_H
+#ifndef PITFALLS_SIM_HOST_OBJECTS_H
+#define PITFALLS_SIM_HOST_OBJECTS_H
 
 #include "sim/check/naming.h"
 #include "sim/device/device.h"
 
 /** What is known of it. */
 typedef struct host_object {
-    uint64_t start;            /**< Its address. */
-    uint64_t size;             /**< In bytes; 0 if nothing is known. */
-    uint32_t element_size;     /**< In bytes; 0 if only the source's text can tell. */
-    phrase name;               /**< "rate", or empty. */
-    phrase description;        /**< "stack array `rate`", "the host memory allocated at a.cu:9". */
-    bool is_freed;             /**< Or its scope has ended. */
-    bool is_on_stack;          /**< A local variable. */
+    uint64_t start;
+    uint64_t size;         /**< In bytes; 0 if nothing is known. */
+    uint32_t element_size; /**< In bytes; 0 if only the source's text can tell. */
+    phrase name;           /**< "rate", or empty. */
+    phrase description;    /**< "stack array `rate`", "the host memory allocated at a.cu:9". */
+    bool is_freed;         /**< Or its scope has ended. */
+    bool is_on_stack;
     ptx_position allocated_at; /**< Zeros if unknown. */
     ptx_position freed_at;     /**< Zeros if unknown. */
 } host_object;

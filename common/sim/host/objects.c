@@ -1,7 +1,7 @@
-#include "sim/host/host_objects.h"
+#include "sim/host/objects.h"
 
 #include "base/text.h"
-#include "sim/host/host_lines.h"
+#include "sim/host/lines.h"
 #include "sim/host/source_names.h"
 
 #include <inttypes.h>
@@ -69,7 +69,7 @@ static void describe_heap_block(host_object *self, void *inside)
 
 host_object host_object_at(const device *gpu, uint64_t address)
 {
-    const region *array = memory_find(gpu->memory, address);
+    const region *array = memory_find(device_memory(gpu), address);
     if (array)
         return object_of_region(array);
 

@@ -1,0 +1,59 @@
+/** @file
+ *  The one device behind the entry points, the frame of every call, and the program's end. */
+#ifndef PITFALLS_SIM_CUDART_RUNTIME_H
+#define PITFALLS_SIM_CUDART_RUNTIME_H
+
+#include "sim/cudart/errors.h"
+
+/** What the program can set and read back, and the simulator has no use for. */
+typedef struct runtime_settings {
+    unsigned flags;
+    enum cudaFuncCache cache;
+    size_t limits[cudaLimitPersistingL2CacheSize + 1]; /**< 0 if unset. */
+} runtime_settings;
+
+/** Made before the program's constructors run, and never freed, as its destructors may need it.
+ *  The device's lock guards all of it. */
+extern struct runtime {
+    device *gpu;
+    const host_hooks *host;
+    struct registry *registry;
+    runtime_settings settings;
+    failed_calls failed;
+    size_t inherited_count; /**< The findings that came with a fork. */
+    bool has_ended;
+} runtime;
+
+/** Declares `gpu`, and holds it to the end of the block, for a function that is not CUDA's. */
+#define HOLD_RUNTIME(gpu) HOLD_DEVICE(gpu, runtime.gpu, NULL)
+/** Starts a runtime function that still works after a kernel's fault. */
+#define BEGIN_QUERY(gpu) HOLD_DEVICE(gpu, runtime.gpu, __func__)
+/** Starts a runtime function that returns the sticky error, if there is one. */
+#define BEGIN_CALL(gpu)           \
+    BEGIN_QUERY(gpu);             \
+    if (device_sticky_error(gpu)) \
+    return call_result(device_fault(gpu))
+
+/** What the current call returns for the device's answer. An error becomes the last error, and is
+ *  reported. A status with which the program cannot go on ends it. */
+cudaError_t call_result(device_status status);
+/** The same for a launch, which is named by its kernel. */
+cudaError_t launch_result_of(device_status status, const char *kernel_name, ptx_position line);
+/** Fails the current call with `code`, which it returns, and reports the printf-style cause. */
+cudaError_t call_fails(cudaError_t code, finding_topic topic, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/** Because a pointer for its result or input is null. */
+cudaError_t call_fails_on_null(void);
+/** Because of flags or a constant that it does not know. */
+cudaError_t call_fails_on_option(unsigned option);
+/** Success if `ordinal` is the one device; else fails the current call. */
+cudaError_t check_ordinal(int ordinal);
+/** Ends the program without a verdict. `kind` is KIND_UNSUPPORTED or KIND_LIMIT. */
+_Noreturn void call_refuse(finding_kind kind, const char *message);
+
+/** The device's handle for a stream of the calling thread's. */
+stream_handle stream_of(cudaStream_t handle);
+/** Says whether the calling thread's null handle means its own stream or the legacy one. */
+void stream_default_per_thread(bool is_per_thread);
+
+#endif

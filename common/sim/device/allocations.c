@@ -1,0 +1,233 @@
+#include "sim/device/allocations.h"
+
+#include "base/table.h"
+#include "base/text.h"
+#include "protocol/status.h"
+#include "sim/device/call.h"
+#include "sim/device/parts.h"
+
+#include <stdlib.h>
+
+struct allocations {
+    hash_table managed; /**< By address. Other managed regions are modules' variables. */
+    size_t watched_count;
+    bool has_run_out;
+};
+
+struct allocations *allocations_create(void)
+{
+    struct allocations *self = allocate(1, sizeof *self);
+    self->managed.record_size = sizeof(bool);
+    return self;
+}
+
+void allocations_destroy(struct allocations *self)
+{
+    table_clear(&self->managed);
+    free(self);
+}
+
+void allocations_watch(device *gpu, const region *array)
+{
+    gpu->allocations->watched_count++;
+    if (gpu->options.host)
+        gpu->options.host->watch(array);
+}
+
+bool allocations_are_watched(const device *gpu)
+{
+    return gpu->allocations->watched_count > 0;
+}
+
+bool allocation_is_live(const device *gpu, const region *array)
+{
+    return !array->is_freed &&
+           (array->kind == REGION_DEVICE || array->kind == REGION_PINNED ||
+            table_find(&gpu->allocations->managed, &array->address, sizeof array->address));
+}
+
+const char *allocation_freed_by(const region *array)
+{
+    return array->kind == REGION_PINNED ? "cudaFreeHost" : "cudaFree";
+}
+
+region *device_region_at(const device *gpu, const void *pointer)
+{
+    region *array = memory_find(gpu->memory, (uintptr_t)pointer);
+    return array && !array->is_freed && region_holds(array, (uintptr_t)pointer, 1) ? array : NULL;
+}
+
+uint64_t device_total_bytes(const device *gpu)
+{
+    uint64_t limit = gpu->options.memory_limit;
+    return limit > DEFAULT_MAX_MEMORY ? limit : DEFAULT_MAX_MEMORY;
+}
+
+uint64_t device_free_bytes(const device *gpu)
+{
+    return device_total_bytes(gpu) - memory_used(gpu->memory);
+}
+
+bool device_has_run_out(const device *gpu)
+{
+    return gpu->allocations->has_run_out;
+}
+
+device_status device_allocate(device *gpu, region_kind kind, uint64_t size, void **pointer)
+{
+    if (!pointer)
+        return call_reject(gpu, DEVICE_INVALID_VALUE, TOPIC_OTHER,
+                           "it needs the address of a pointer, and is given a null pointer");
+    *pointer = NULL;
+    if (size == 0)
+        return DEVICE_OK;
+    if (size > device_free_bytes(gpu)) {
+        gpu->allocations->has_run_out = true;
+        return call_reject(gpu, DEVICE_OUT_OF_MEMORY, TOPIC_OTHER,
+                           "it asks for %s bytes%s, and the simulated device has %s free",
+                           name_count(size).text,
+                           size > INT64_MAX ? ", which is what a negative size becomes" : "",
+                           name_count(device_free_bytes(gpu)).text);
+    }
+    region *made = memory_allocate(gpu->memory, kind, size);
+    if (!made)
+        return call_reject(gpu, DEVICE_LIMIT, TOPIC_NONE,
+                           "%s of %s passes the limit of %s of simulated memory",
+                           device_call_name(gpu), name_amount(size, "byte").text,
+                           name_amount(gpu->options.memory_limit, "byte").text);
+    made->source.declared = device_call_line(gpu);
+    made->source.name = call_created_name(gpu, made->source.declared);
+    if (kind == REGION_MANAGED)
+        table_record(&gpu->allocations->managed, &made->address, sizeof made->address);
+    if (region_is_host_visible(made))
+        allocations_watch(gpu, made);
+    gpu->counts.allocations++;
+    gpu->counts.live_allocations++;
+    *pointer = (void *)made->address;
+    return DEVICE_OK;
+}
+
+static uint64_t saturated_product(uint64_t a, uint64_t b)
+{
+    uint64_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+device_status device_allocate_rows(device *gpu, uint64_t width, uint64_t height, void **pointer,
+                                   size_t *pitch)
+{
+    uint64_t steps = width / CARD_PITCH_ALIGNMENT + (width % CARD_PITCH_ALIGNMENT != 0);
+    *pitch = saturated_product(steps, CARD_PITCH_ALIGNMENT);
+    device_status status =
+        device_allocate(gpu, REGION_DEVICE, saturated_product(*pitch, height), pointer);
+    if (status || !*pointer)
+        return status;
+    region *made = device_region_at(gpu, *pointer);
+    made->pitch = *pitch;
+    made->row_size = width;
+    gpu->counts.pitched_allocations++;
+    return DEVICE_OK;
+}
+
+static void release(device *gpu, region *array, ptx_position line)
+{
+    gpu->counts.live_allocations -= array->kind != REGION_REGISTERED;
+    gpu->allocations->watched_count -= region_is_host_visible(array);
+    memory_free(gpu->memory, array, line);
+}
+
+static device_status wait_and_release(device *gpu, const void *pointer)
+{
+    device_status status = device_wait(gpu);
+    release(gpu, device_region_at(gpu, pointer), device_call_line(gpu));
+    return status;
+}
+
+void allocations_reset(device *gpu)
+{
+    ptx_position line = device_call_line(gpu);
+    for (region *array = memory_first_live(gpu->memory); array; array = array->next_live)
+        if (allocation_is_live(gpu, array))
+            release(gpu, array, line);
+}
+
+static phrase why_not_freeable(device *gpu, const region *array, uint64_t address)
+{
+    const host_hooks *host = gpu->options.host;
+    if (!array)
+        return phrase_of("it is given %s, which the CUDA runtime did not allocate",
+                         host ? host->describe(gpu, address).text : "host memory");
+    phrase name = name_region(NULL, array);
+    if (!allocation_is_live(gpu, array))
+        return phrase_of("it is given %s, which %s", name.text,
+                         array->is_freed                    ? "is freed already"
+                         : array->kind == REGION_REGISTERED ? "is only registered"
+                                                            : "is not the host's to free");
+    if (address != array->address)
+        return phrase_of("its pointer has moved %+lld bytes from the start of %s",
+                         (long long)(address - array->address), name.text);
+    return phrase_of("it is given %s, which only %s can free", name.text,
+                     allocation_freed_by(array));
+}
+
+device_status allocation_check_free(device *gpu, const void *pointer, bool is_pinned)
+{
+    uint64_t address = (uintptr_t)pointer;
+    const region *array = memory_find(gpu->memory, address);
+    if (array && allocation_is_live(gpu, array) && address == array->address &&
+        is_pinned == (array->kind == REGION_PINNED))
+        return DEVICE_OK;
+    if (!array || !array->is_freed || !gpu->options.host)
+        return call_reject(gpu, DEVICE_INVALID_VALUE, TOPIC_FREE, "%s",
+                           why_not_freeable(gpu, array, address).text);
+    gpu->options.host->report_second_free(gpu, address, device_call_line(gpu));
+    return call_reject_quietly(gpu, DEVICE_INVALID_VALUE);
+}
+
+device_status device_free(device *gpu, const void *pointer, bool is_pinned)
+{
+    if (!pointer)
+        return DEVICE_OK;
+    device_status status = allocation_check_free(gpu, pointer, is_pinned);
+    return status ? status : wait_and_release(gpu, pointer);
+}
+
+void allocation_run_free(device *gpu, const void *pointer, stream_turn turn)
+{
+    // Its bytes may be handed out again at once, which is as good as writing them.
+    region *array = device_region_at(gpu, pointer);
+    span whole = {0, array->size};
+    footprint freed = {turn.work, array, {&whole, 1}, .traits = TOUCH_WRITES};
+    stream_checker_check(gpu->pending, &freed, turn.now);
+    release(gpu, array, turn.work.queued_at);
+}
+
+device_status device_register(device *gpu, void *bytes, uint64_t size)
+{
+    if (!bytes || !size)
+        return call_reject(gpu, DEVICE_INVALID_VALUE, TOPIC_OTHER, "it is given no memory");
+    const region *known = device_region_at(gpu, bytes);
+    if (!known)
+        known = device_region_at(gpu, (char *)bytes + size - 1);
+    if (known)
+        return call_reject(gpu,
+                           known->kind == REGION_REGISTERED ? DEVICE_ALREADY_REGISTERED
+                                                            : DEVICE_INVALID_VALUE,
+                           TOPIC_OTHER, "it is given part of %s", name_region(NULL, known).text);
+    region *made = memory_register(gpu->memory, bytes, size);
+    made->source.declared = device_call_line(gpu);
+    allocations_watch(gpu, made);
+    return DEVICE_OK;
+}
+
+device_status device_unregister(device *gpu, const void *bytes)
+{
+    const region *array = device_region_at(gpu, bytes);
+    if (!array || array->kind != REGION_REGISTERED)
+        return call_reject(gpu, DEVICE_NOT_REGISTERED, TOPIC_FREE,
+                           "its pointer was not given to cudaHostRegister");
+    if (array->address != (uintptr_t)bytes)
+        return call_reject(gpu, DEVICE_INVALID_VALUE, TOPIC_FREE,
+                           "its pointer is not the start of the registered memory");
+    return wait_and_release(gpu, bytes);
+}

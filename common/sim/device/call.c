@@ -1,0 +1,147 @@
+#include "sim/device/call.h"
+
+#include "base/text.h"
+#include "sim/check/consequence.h"
+#include "sim/device/parts.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#define UNLOCKED ((pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP)
+
+struct call {
+    pthread_mutex_t lock;
+    _Atomic pthread_t inside; /**< Read without the lock, by hooks in the allocator. */
+    unsigned depth;
+    const char *name;
+    device_error error;
+    uint64_t *excused; /**< The addresses that await device_blame(). */
+    size_t excused_count;
+};
+
+struct call *call_create(void)
+{
+    struct call *self = allocate(1, sizeof *self);
+    self->lock = UNLOCKED;
+    return self;
+}
+
+void call_destroy(struct call *self)
+{
+    pthread_mutex_destroy(&self->lock);
+    free(self->error.cause);
+    free(self->excused);
+    free(self);
+}
+
+void call_forked(struct call *self)
+{
+    self->lock = UNLOCKED;
+}
+
+static void set_depth(struct call *self, unsigned depth)
+{
+    self->depth = depth;
+    self->inside = depth ? pthread_self() : 0;
+}
+
+device *device_enter(device *gpu, const char *name)
+{
+    struct call *self = gpu->call;
+    pthread_mutex_lock(&self->lock);
+    if (self->depth == 0) {
+        self->name = name;
+        self->excused_count = 0;
+    }
+    set_depth(self, self->depth + 1);
+    return gpu;
+}
+
+void device_leave(device **gpu)
+{
+    struct call *self = (*gpu)->call;
+    if (self->depth == 1)
+        reporter_flush((*gpu)->findings);
+    set_depth(self, self->depth - 1);
+    pthread_mutex_unlock(&self->lock);
+}
+
+bool device_is_entered(const device *gpu)
+{
+    return pthread_equal(gpu->call->inside, pthread_self());
+}
+
+void call_back(device *gpu, void (*function)(void *), void *data)
+{
+    struct call *self = gpu->call;
+    const char *name = self->name;
+    unsigned depth = self->depth;
+    set_depth(self, 0);
+    function(data);
+    set_depth(self, depth);
+    self->name = name;
+}
+
+const char *device_call_name(const device *gpu)
+{
+    return gpu->call->name ? gpu->call->name : "a call";
+}
+
+ptx_position device_call_line(const device *gpu)
+{
+    return gpu->options.host ? gpu->options.host->line() : (ptx_position){0};
+}
+
+const char *call_created_name(const device *gpu, ptx_position line)
+{
+    return gpu->options.host ? gpu->options.host->created_name(line) : NULL;
+}
+
+const device_error *device_last_error(const device *gpu)
+{
+    return &gpu->call->error;
+}
+
+device_status call_reject_quietly(device *gpu, device_status status)
+{
+    free(gpu->call->error.cause);
+    gpu->call->error = (device_error){0};
+    gpu->call->excused_count = 0;
+    return status;
+}
+
+device_status call_reject(device *gpu, device_status status, finding_topic topic,
+                          const char *format, ...)
+{
+    call_reject_quietly(gpu, status);
+    va_list arguments;
+    va_start(arguments, format);
+    gpu->call->error = (device_error){topic, text_vformat(format, arguments)};
+    va_end(arguments);
+    return status;
+}
+
+void device_excuse(device *gpu, uint64_t address)
+{
+    region *array = memory_find(gpu->memory, address);
+    if (!array || array->is_freed || !region_holds(array, address, 0))
+        return;
+    APPEND(gpu->call->excused, gpu->call->excused_count, array->address);
+    if (region_is_host_visible(array)) {
+        array->unset_count = 0;
+    } else if (array->unset_count) {
+        // Reading puts the pattern of never-written memory in place, and writing makes it count.
+        region_read(array, 0, array->bytes, array->size);
+        region_write(array, 0, array->bytes, array->size);
+    }
+}
+
+void device_blame(device *gpu, const finding *cause)
+{
+    struct call *self = gpu->call;
+    while (self->excused_count) {
+        region *array = memory_find(gpu->memory, self->excused[--self->excused_count]);
+        if (array && !array->is_freed)
+            blame_unwritten(gpu->findings, array, cause);
+    }
+}

@@ -1,0 +1,54 @@
+/** @file
+ *  The call that the program is in: its thread, its name, its line, and why it failed. A program
+ *  with one thread, whose findings need not name calls, may use the device without entering it. */
+#ifndef PITFALLS_SIM_DEVICE_CALL_H
+#define PITFALLS_SIM_DEVICE_CALL_H
+
+#include "protocol/finding.h"
+#include "sim/device/status.h"
+#include "sim/ptx/module.h"
+
+typedef struct device_error {
+    finding_topic topic;
+    char *cause; /**< "its stream has been destroyed"; NULL if a finding explains it already. */
+} device_error;
+
+/** Keeps other threads out until device_leave(). Of nested calls, the outermost gives the name. */
+device *device_enter(device *gpu, const char *name) __attribute__((returns_nonnull));
+/** Writes out new findings and lets other threads in. */
+void device_leave(device **gpu);
+/** Declares `gpu`, which is the device `held`, entered to the end of the block. */
+#define HOLD_DEVICE(gpu, held, name) \
+    device *(gpu) __attribute__((cleanup(device_leave))) = device_enter(held, name)
+
+/** Whether the calling thread is running the simulator's code, rather than the program's. */
+bool device_is_entered(const device *gpu);
+const char *device_call_name(const device *gpu);
+/** Zeros on a device without host hooks. */
+ptx_position device_call_line(const device *gpu);
+/** Why the latest status other than DEVICE_OK and DEVICE_NOT_READY was returned. */
+const device_error *device_last_error(const device *gpu);
+
+/** Counts the allocation at `address`, if there is one, as written, because the call that has just
+ *  failed might have written it. Reading it is then not reported as a second mistake. */
+void device_excuse(device *gpu, uint64_t address);
+/** Says which finding explains that call, and so all that comes of what it did not write. */
+void device_blame(device *gpu, const finding *cause);
+
+// For the device's own modules.
+
+struct call *call_create(void);
+void call_destroy(struct call *self);
+/** Frees the lock in a forked child, where the thread that held it is gone. */
+void call_forked(struct call *self);
+/** Returns `status`, and keeps its printf-style cause. */
+device_status call_reject(device *gpu, device_status status, finding_topic topic,
+                          const char *format, ...) __attribute__((format(printf, 4, 5)));
+/** Returns `status`, whose cause is a finding. */
+device_status call_reject_quietly(device *gpu, device_status status);
+/** The variable that a line allocates or creates, or NULL. */
+const char *call_created_name(const device *gpu, ptx_position line);
+/** Runs the program's code from within a call. */
+void call_back(device *gpu, void (*function)(void *), void *data);
+
+#endif

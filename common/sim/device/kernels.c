@@ -1,0 +1,215 @@
+#include "sim/device/kernels.h"
+
+#include "base/text.h"
+#include "sim/check/checkers.h"
+#include "sim/device/allocations.h"
+#include "sim/device/call.h"
+#include "sim/device/output.h"
+#include "sim/device/parts.h"
+#include "sim/device/tally.h"
+#include "sim/exec/executor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** The simulated time of a kernel: a fixed part, and a part for each step of a warp. */
+#define LAUNCH_MS 0.003
+#define STEP_MS 1e-6
+
+#define REJECT(status, ...) call_reject(gpu, status, TOPIC_LAUNCH, __VA_ARGS__)
+
+struct kernels {
+    executor *executor;
+    observer *observers; /**< The checkers, the recorder, and then those of the options. */
+    observer *last_own;
+    uint64_t launch_count;
+    bool is_running;
+};
+
+struct kernels *kernels_create(program *code)
+{
+    struct kernels *self = allocate(1, sizeof *self);
+    self->executor = executor_create(code);
+    return self;
+}
+
+void kernels_destroy(struct kernels *self)
+{
+    if (self->last_own)
+        self->last_own->next = NULL;
+    checkers_destroy(self->observers);
+    executor_destroy(self->executor);
+    free(self);
+}
+
+bool device_is_in_kernel(const device *gpu)
+{
+    return gpu->kernels->is_running;
+}
+
+uint8_t *kernel_pack_arguments(const kernel *code, void *const *arguments)
+{
+    const ptx_function *source = code->source;
+    uint8_t *packed = allocate(code->parameter_bytes, 1);
+    for (size_t i = 0; i < source->parameter_count; i++)
+        memcpy(packed + code->parameter_offsets[i], arguments[i],
+               source->variables[source->result_count + i].size);
+    return packed;
+}
+
+static phrase name_extent(extent size)
+{
+    if (size.z != 1)
+        return phrase_of("%u x %u x %u", size.x, size.y, size.z);
+    return size.y != 1 ? phrase_of("%u x %u", size.x, size.y) : name_count(size.x);
+}
+
+static device_status check_shape(device *gpu, extent grid, extent block)
+{
+    if (!grid.x || !grid.y || !grid.z)
+        return REJECT(DEVICE_BAD_SHAPE, "the grid has %s blocks, and needs at least one",
+                      name_extent(grid).text);
+    if (!block.x || !block.y || !block.z)
+        return REJECT(DEVICE_BAD_SHAPE, "a block has %s threads, and needs at least one",
+                      name_extent(block).text);
+    if ((double)block.x * block.y * block.z > CARD_BLOCK_THREADS)
+        return REJECT(DEVICE_BAD_SHAPE, "a block has %s threads, and the limit is %s in all",
+                      name_extent(block).text, name_count(CARD_BLOCK_THREADS).text);
+    if (block.z > CARD_BLOCK_DEPTH)
+        return REJECT(DEVICE_BAD_SHAPE, "a block has %u threads in z, and the limit is %d", block.z,
+                      CARD_BLOCK_DEPTH);
+    if (grid.x > CARD_GRID_WIDTH || grid.y > CARD_GRID_HEIGHT || grid.z > CARD_GRID_HEIGHT)
+        return REJECT(DEVICE_BAD_SHAPE,
+                      "the grid has %s blocks, and the limits are %s in x and %s in y and z",
+                      name_extent(grid).text, name_count(CARD_GRID_WIDTH).text,
+                      name_count(CARD_GRID_HEIGHT).text);
+    return DEVICE_OK;
+}
+
+static device_status check_resources(device *gpu, const kernel_launch *job)
+{
+    const device_function *function = job->function;
+    uint64_t threads = extent_volume(job->block);
+    if (threads > function_thread_limit(function))
+        return REJECT(DEVICE_INVALID_VALUE,
+                      "a block has %s threads, and __launch_bounds__ allows %s",
+                      name_count(threads).text, name_count(function_thread_limit(function)).text);
+    if (job->shared_bytes > function->dynamic_shared_limit)
+        return REJECT(DEVICE_INVALID_VALUE,
+                      "it asks for %s bytes of dynamic shared memory, and this kernel may have %s",
+                      name_count(job->shared_bytes).text,
+                      name_count(function->dynamic_shared_limit).text);
+    uint64_t resident =
+        LARGEST_CARD_MULTIPROCESSORS * function_occupancy(function, threads, job->shared_bytes);
+    if (job->is_cooperative && extent_volume(job->grid) > resident)
+        return REJECT(DEVICE_GRID_NOT_RESIDENT,
+                      "its %s blocks must all run at once, and even a large GPU holds only %s",
+                      name_extent(job->grid).text, name_count(resident).text);
+    return DEVICE_OK;
+}
+
+device_status kernel_check(device *gpu, const kernel_launch *job)
+{
+    device_status status = check_shape(gpu, job->grid, job->block);
+    return status ? status : check_resources(gpu, job);
+}
+
+void kernel_excuse(device *gpu, const kernel_launch *job)
+{
+    uint64_t address = 0;
+    size_t size = job->function->code->parameter_bytes;
+    for (size_t at = 0; at + sizeof address <= size; at += sizeof address) {
+        memcpy(&address, job->arguments + at, sizeof address);
+        device_excuse(gpu, address);
+    }
+}
+
+/** Waits for the first launch, as the recorder empties its files. */
+static void make_observers(device *gpu)
+{
+    struct kernels *self = gpu->kernels;
+    char *error = NULL;
+    observer *recorder =
+        recorder_create(&gpu->options.recording, reporter_findings(gpu->findings), &error);
+    if (error)
+        fprintf(gpu->options.errors, "pitfalls: %s\n", error);
+    free(error);
+
+    check_context context = {gpu->findings, gpu->memory, &gpu->counts};
+    self->observers = checkers_prepend(&context, recorder);
+    self->last_own = self->observers;
+    while (self->last_own->next)
+        self->last_own = self->last_own->next;
+    self->last_own->next = gpu->options.observers;
+}
+
+static launch_result run_watched(device *gpu, const launch *config, stream_turn turn)
+{
+    struct kernels *self = gpu->kernels;
+    if (!self->observers)
+        make_observers(gpu);
+    observer *first = self->observers;
+    if (turn.can_overlap || allocations_are_watched(gpu)) {
+        turn.work.name = name_kernel(config);
+        turn.work.is_kernel = true;
+        first = stream_observer_create(gpu->pending, turn.work, turn.now, turn.can_overlap);
+        first->next = self->observers;
+    }
+    stream_checker_guard_registered(gpu->pending, false);
+    self->is_running = true;
+    launch_result result = executor_run(self->executor, config, first);
+    self->is_running = false;
+    stream_checker_guard_registered(gpu->pending, true);
+    if (first != self->observers)
+        first->destroy(first);
+    return result;
+}
+
+static void account(device *gpu, const launch *config, launch_result result, vector_clock *now)
+{
+    double ms = LAUNCH_MS + STEP_MS * (double)result.steps;
+    now->ms += ms;
+    tally_kernel_ms(gpu, ms);
+    probe_counts *counts = &gpu->counts;
+    counts->launches++;
+    counts->blocks += extent_volume(config->grid);
+    counts->threads += extent_volume(config->grid) * extent_volume(config->block);
+    counts->instructions += result.instructions;
+    if (counts->dynamic_shared_bytes < config->dynamic_shared_bytes)
+        counts->dynamic_shared_bytes = config->dynamic_shared_bytes;
+}
+
+device_status kernel_run(device *gpu, const kernel_launch *job, stream_turn turn)
+{
+    static const device_status statuses[] = {
+        [LAUNCH_FINISHED] = DEVICE_OK,
+        [LAUNCH_ILLEGAL_ADDRESS] = DEVICE_ILLEGAL_ADDRESS,
+        [LAUNCH_MISALIGNED_ADDRESS] = DEVICE_MISALIGNED_ADDRESS,
+        [LAUNCH_INVALID_ADDRESS_SPACE] = DEVICE_INVALID_ADDRESS_SPACE,
+        [LAUNCH_ILLEGAL_INSTRUCTION] = DEVICE_ILLEGAL_INSTRUCTION,
+        [LAUNCH_ASSERT] = DEVICE_ASSERT,
+        [LAUNCH_TRAP] = DEVICE_TRAP,
+        [LAUNCH_DEADLOCK] = DEVICE_DEADLOCK,
+        [LAUNCH_OVER_BUDGET] = DEVICE_LIMIT,
+        [LAUNCH_UNSUPPORTED] = DEVICE_UNSUPPORTED,
+    };
+    launch config = {.kernel = job->function->code,
+                     .number = ++gpu->kernels->launch_count,
+                     .grid = job->grid,
+                     .block = job->block,
+                     .dynamic_shared_bytes = (uint32_t)job->shared_bytes,
+                     .arguments = job->arguments,
+                     .is_cooperative = job->is_cooperative,
+                     .launched_at = turn.work.queued_at,
+                     .step_budget = gpu->options.instruction_limit,
+                     .output = output_for_launch(gpu->output, turn.work.queued_at),
+                     .errors = gpu->options.errors};
+    launch_result result =
+        gpu->options.skips_kernels ? (launch_result){0} : run_watched(gpu, &config, turn);
+    account(gpu, &config, result, turn.now);
+    device_status status = statuses[result.end];
+    if (status >= DEVICE_DEADLOCK)
+        return call_reject_quietly(gpu, status);
+    streams_set_fault(gpu, status);
+    return DEVICE_OK;
+}

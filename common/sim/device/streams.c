@@ -1,0 +1,336 @@
+#include "sim/device/streams.h"
+
+#include "base/table.h"
+#include "base/text.h"
+#include "sim/device/call.h"
+#include "sim/device/output.h"
+#include "sim/device/parts.h"
+#include "sim/device/tally.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/** The simulated time that the host spends to queue work, or to ask about it. */
+#define CALL_MS 0.002
+
+/** Far from the handles that CUDA reserves, and from small numbers that are passed by mistake. */
+enum { FIRST_HANDLE = 0x5700000 };
+
+/** Those who wait for many streams at once. Each has a list of the streams that have moved on
+ *  since it last did, so that an idle stream costs nothing. */
+typedef enum follower { FOLLOWER_HOST, FOLLOWER_DEFAULT_STREAM, FOLLOWERS } follower;
+
+struct stream {
+    char *name;
+    size_t slot; /**< Its place in `all`, and in a vector clock. */
+    stream_options options;
+    uint64_t tick;
+    vector_clock end; /**< When all its work is over. */
+    uint64_t tally_period;
+    bool is_destroyed; /**< Its work may still be pending. */
+    bool is_marked;    /**< Something has read `end`, so more work needs a new tick. */
+    bool was_polled;
+    bool has_moved[FOLLOWERS];
+    stream *next_moved[FOLLOWERS];
+};
+
+struct streams {
+    stream **all;
+    size_t count;
+    stream *first_moved[FOLLOWERS];
+    hash_table names_taken;
+    bool expects_nonblocking;
+    vector_clock host;
+    const vector_clock *host_view; /**< `host`, or a stream's end while its host function runs. */
+    device_status fault;
+    bool fault_is_known;
+};
+
+static stream_handle add_stream(struct streams *self, char *name, stream_options options)
+{
+    stream *made = allocate(1, sizeof *made);
+    *made = (stream){.slot = self->count, .options = options, .is_marked = true};
+    made->name = name;
+    APPEND(self->all, self->count, made);
+    return FIRST_HANDLE + made->slot;
+}
+
+struct streams *streams_create(void)
+{
+    struct streams *self = allocate(1, sizeof *self);
+    self->names_taken.record_size = sizeof(bool);
+    self->expects_nonblocking = true;
+    self->host_view = &self->host;
+    add_stream(self, text_format("the default stream"), (stream_options){0});
+    return self;
+}
+
+void streams_destroy(struct streams *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        vector_clock_clear(&self->all[i]->end);
+        free(self->all[i]->name);
+        free(self->all[i]);
+    }
+    vector_clock_clear(&self->host);
+    table_clear(&self->names_taken);
+    free(self->all);
+    free(self);
+}
+
+/** A helper that creates several streams calls them all by one name, so a number is added. */
+static char *name_stream(device *gpu, stream_options options)
+{
+    struct streams *self = gpu->streams;
+    if (options.is_thread_default)
+        return text_format("a thread's default stream (stream %zu)", self->count);
+    const char *variable = call_created_name(gpu, device_call_line(gpu));
+    if (!variable)
+        return text_format("stream %zu", self->count);
+    bool *is_taken = table_record(&self->names_taken, variable, strlen(variable));
+    if (*is_taken)
+        return text_format("stream %zu (also `%s`)", self->count, variable);
+    *is_taken = true;
+    return text_format("stream `%s`", variable);
+}
+
+stream_handle stream_create(device *gpu, stream_options options)
+{
+    return add_stream(gpu->streams, name_stream(gpu, options), options);
+}
+
+stream *stream_find(device *gpu, stream_handle handle)
+{
+    size_t slot = handle == DEFAULT_STREAM ? 0 : handle - FIRST_HANDLE;
+    bool was_created = slot < gpu->streams->count;
+    if (was_created && !gpu->streams->all[slot]->is_destroyed)
+        return gpu->streams->all[slot];
+    call_reject(gpu, DEVICE_INVALID_HANDLE, TOPIC_OTHER, "its stream %s",
+                was_created ? "has been destroyed" : "was never created");
+    return NULL;
+}
+
+device_status stream_destroy(device *gpu, stream_handle handle)
+{
+    stream *self = stream_find(gpu, handle);
+    if (!self)
+        return DEVICE_INVALID_HANDLE;
+    if (self->slot == 0 || self->options.is_thread_default)
+        return call_reject(gpu, DEVICE_INVALID_HANDLE, TOPIC_OTHER,
+                           "a default stream cannot be destroyed");
+    self->is_destroyed = true;
+    return DEVICE_OK;
+}
+
+device_status stream_describe(device *gpu, stream_handle handle, stream_options *options)
+{
+    const stream *self = stream_find(gpu, handle);
+    if (self && options)
+        *options = self->options;
+    return self ? DEVICE_OK : DEVICE_INVALID_HANDLE;
+}
+
+void stream_expect_nonblocking(device *gpu, bool is_expected)
+{
+    gpu->streams->expects_nonblocking = is_expected;
+}
+
+static void note_move(struct streams *all, stream *self, follower whose)
+{
+    if (self->has_moved[whose])
+        return;
+    self->has_moved[whose] = true;
+    self->next_moved[whose] = all->first_moved[whose];
+    all->first_moved[whose] = self;
+}
+
+static stream *take_moved(struct streams *all, follower whose)
+{
+    stream *first = all->first_moved[whose];
+    if (first) {
+        first->has_moved[whose] = false;
+        all->first_moved[whose] = first->next_moved[whose];
+    }
+    return first;
+}
+
+static const vector_clock *mark(stream *self)
+{
+    self->is_marked = true;
+    return &self->end;
+}
+
+void stream_follow(device *gpu, stream *self, const vector_clock *point)
+{
+    vector_clock_join(&self->end, point);
+    note_move(gpu->streams, self, FOLLOWER_HOST);
+    if (self->slot != 0 && !self->options.is_nonblocking)
+        note_move(gpu->streams, self, FOLLOWER_DEFAULT_STREAM);
+}
+
+/** Orders a stream after the host and, by the default stream's rules, after other streams. */
+static void catch_up(device *gpu, stream *self)
+{
+    struct streams *all = gpu->streams;
+    stream_follow(gpu, self, &(vector_clock){.ms = all->host.ms});
+    if (self->slot == 0)
+        for (stream *other; (other = take_moved(all, FOLLOWER_DEFAULT_STREAM));)
+            vector_clock_join(&self->end, mark(other));
+    else if (!self->options.is_nonblocking)
+        vector_clock_join(&self->end, mark(all->all[0]));
+}
+
+const vector_clock *stream_next_start(device *gpu, stream *self)
+{
+    catch_up(gpu, self);
+    return mark(self);
+}
+
+stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_position line)
+{
+    gpu->streams->host.ms += CALL_MS;
+    catch_up(gpu, self);
+    self->tick += self->is_marked;
+    vector_clock_raise(&self->end, self->slot, self->tick);
+    self->is_marked = self->was_polled = false;
+    tally_stream(gpu, &self->tally_period);
+    stream_work work = {.slot = self->slot,
+                        .tick = self->tick,
+                        .stream = self->name,
+                        .name = name,
+                        .queued_at = line};
+    return (stream_turn){work, &self->end, self->slot != 0 || gpu->streams->expects_nonblocking};
+}
+
+void stream_call_back(device *gpu, stream *self, void (*function)(void *), void *data)
+{
+    device_show_output(gpu);
+    gpu->streams->host_view = &self->end;
+    call_back(gpu, function, data);
+    gpu->streams->host_view = &gpu->streams->host;
+}
+
+device_status device_fault(const device *gpu)
+{
+    return gpu->streams->fault;
+}
+
+void streams_set_fault(device *gpu, device_status fault)
+{
+    gpu->streams->fault = fault;
+}
+
+device_status device_sticky_error(device *gpu)
+{
+    return gpu->streams->fault_is_known ? call_reject_quietly(gpu, device_fault(gpu)) : DEVICE_OK;
+}
+
+static void pass(device *gpu, const vector_clock *point)
+{
+    vector_clock_join(&gpu->streams->host, point);
+    stream_checker_retire(gpu->pending, point);
+}
+
+static void pass_stream(device *gpu, stream *self)
+{
+    double ms = self->end.ms;
+    pass(gpu, mark(self));
+    vector_clock_clear(&self->end);
+    self->end.ms = ms;
+}
+
+static device_status end_wait(device *gpu)
+{
+    gpu->counts.host_waits++;
+    device_show_output(gpu);
+    gpu->streams->fault_is_known = device_fault(gpu) != DEVICE_OK;
+    return device_sticky_error(gpu);
+}
+
+device_status host_wait(device *gpu, const vector_clock *until)
+{
+    pass(gpu, until);
+    return end_wait(gpu);
+}
+
+device_status host_wait_for_stream(device *gpu, stream *self)
+{
+    pass_stream(gpu, self);
+    return end_wait(gpu);
+}
+
+device_status device_wait(device *gpu)
+{
+    for (stream *moved; (moved = take_moved(gpu->streams, FOLLOWER_HOST));)
+        pass_stream(gpu, moved);
+    return end_wait(gpu);
+}
+
+bool host_has_seen(const device *gpu, const vector_clock *point)
+{
+    return vector_clock_follows(&gpu->streams->host, point);
+}
+
+device_status host_poll(device *gpu, const vector_clock *until, bool *was_polled)
+{
+    gpu->streams->host.ms += CALL_MS;
+    if (host_has_seen(gpu, until))
+        return DEVICE_OK;
+    if (*was_polled)
+        return host_wait(gpu, until);
+    *was_polled = true;
+    return DEVICE_NOT_READY;
+}
+
+/** A wait for the default stream includes the blocking streams. */
+static stream *find_awaited(device *gpu, stream_handle handle)
+{
+    stream *self = stream_find(gpu, handle);
+    if (self && self->slot == 0)
+        catch_up(gpu, self);
+    return self;
+}
+
+device_status stream_wait(device *gpu, stream_handle handle)
+{
+    stream *self = find_awaited(gpu, handle);
+    return self ? host_wait_for_stream(gpu, self) : DEVICE_INVALID_HANDLE;
+}
+
+device_status stream_query(device *gpu, stream_handle handle)
+{
+    stream *self = find_awaited(gpu, handle);
+    return self ? host_poll(gpu, mark(self), &self->was_polled) : DEVICE_INVALID_HANDLE;
+}
+
+bool device_is_idle(const device *gpu)
+{
+    const stream *moved = gpu->streams->first_moved[FOLLOWER_HOST];
+    while (moved && host_has_seen(gpu, &moved->end))
+        moved = moved->next_moved[FOLLOWER_HOST];
+    return !moved;
+}
+
+double device_host_ms(const device *gpu)
+{
+    return gpu->streams->host.ms;
+}
+
+void device_check_host_access(device *gpu, const footprint *touched)
+{
+    struct streams *all = gpu->streams;
+    const stream_work *signaller = stream_checker_host(gpu->pending, touched, all->host_view);
+    if (signaller)
+        host_wait_for_stream(gpu, all->all[signaller->slot]);
+}
+
+void streams_reset(device *gpu)
+{
+    struct streams *self = gpu->streams;
+    self->fault = DEVICE_OK;
+    device_wait(gpu);
+    for (size_t i = 1; i < self->count; i++)
+        self->all[i]->is_destroyed = true;
+    table_clear(&self->names_taken);
+    self->names_taken = (hash_table){.record_size = sizeof(bool)};
+}

@@ -1,0 +1,86 @@
+/** @file
+ *  Streams, the host's waits, and what comes before what.
+ *
+ *  A stream runs its work as soon as it is queued. Vector clocks keep the order and the times that
+ *  a GPU would guarantee, so that mistakes do not hide behind that. The host's clock says what it
+ *  has waited for. Such work is over for every stream, and the stream checker forgets it, so a
+ *  stream's clock need hold only what the host has not waited for, and stays short. */
+#ifndef PITFALLS_SIM_DEVICE_STREAMS_H
+#define PITFALLS_SIM_DEVICE_STREAMS_H
+
+#include "sim/check/stream/race.h"
+#include "sim/device/status.h"
+
+/** Handles are never reused, so a stale one is recognised. */
+typedef uintptr_t stream_handle;
+/** The legacy stream, which waits for every blocking stream, and they for it. */
+enum { DEFAULT_STREAM = 0 };
+
+typedef struct stream_options {
+    bool is_nonblocking;
+    bool is_thread_default; /**< Only changes its name. */
+    int priority;           /**< Has no effect. */
+} stream_options;
+
+stream_handle stream_create(device *gpu, stream_options options);
+device_status stream_destroy(device *gpu, stream_handle handle);
+/** Checks a handle. `options` may be NULL. */
+device_status stream_describe(device *gpu, stream_handle handle, stream_options *options);
+/** Says whether a non-blocking stream may yet be created, as it may unless this is called. If not,
+ *  the default stream's kernels cannot race with other work, and run quicker. */
+void stream_expect_nonblocking(device *gpu, bool is_expected);
+
+/** Makes the host wait. Like every wait, it returns the fault of a kernel that has failed. */
+device_status stream_wait(device *gpu, stream_handle handle);
+/** The answer is DEVICE_NOT_READY the first time, unless the host has waited, so that a program
+ *  which ignores the answer is caught. A yes counts as a wait. */
+device_status stream_query(device *gpu, stream_handle handle);
+/** Makes the host wait for every stream. */
+device_status device_wait(device *gpu);
+/** Whether the host has waited for all the work that it queued. */
+bool device_is_idle(const device *gpu);
+/** The simulated time that the host has seen pass. */
+double device_host_ms(const device *gpu);
+
+/** How a kernel has failed, even if the host has yet to hear of it. No work runs after that. */
+device_status device_fault(const device *gpu);
+/** That fault, if the host has waited since. */
+device_status device_sticky_error(device *gpu);
+/** Holds host code's access to a host-visible region against the work that is pending on it. */
+void device_check_host_access(device *gpu, const footprint *touched);
+
+// For the device's own modules.
+
+typedef struct stream stream;
+
+/** A piece of work's place in the order. */
+typedef struct stream_turn {
+    stream_work work;
+    vector_clock *now; /**< What it comes after. The work adds its own time. */
+    bool can_overlap;  /**< Another stream's work may be unordered with it. */
+} stream_turn;
+
+struct streams *streams_create(void);
+void streams_destroy(struct streams *self);
+/** Waits, and leaves only the default stream, with no fault. */
+void streams_reset(device *gpu);
+void streams_set_fault(device *gpu, device_status fault);
+
+/** NULL if the handle is invalid, which is then the last error. */
+stream *stream_find(device *gpu, stream_handle handle);
+stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_position line);
+/** Runs host code as the stream's work, so that its accesses come after the stream's own. */
+void stream_call_back(device *gpu, stream *self, void (*function)(void *), void *data);
+/** When all that comes before the stream's next work is over. */
+const vector_clock *stream_next_start(device *gpu, stream *self);
+/** Makes the stream's later work come after a point. */
+void stream_follow(device *gpu, stream *self, const vector_clock *point);
+
+/** Makes the host wait for the stream's own work. */
+device_status host_wait_for_stream(device *gpu, stream *self);
+device_status host_wait(device *gpu, const vector_clock *until);
+/** As stream_query(), which keeps `*was_polled` for the purpose. */
+device_status host_poll(device *gpu, const vector_clock *until, bool *was_polled);
+bool host_has_seen(const device *gpu, const vector_clock *point);
+
+#endif

@@ -1,0 +1,41 @@
+/** @file
+ *  Work as data. A record says what to do, and not where or when: it can be kept, and be given to
+ *  any stream any number of times. It is checked each time, against the memory as it is then. */
+#ifndef PITFALLS_SIM_DEVICE_WORK_H
+#define PITFALLS_SIM_DEVICE_WORK_H
+
+#include "sim/device/kernels.h"
+#include "sim/device/transfer.h"
+
+typedef enum work_kind { WORK_KERNEL, WORK_TRANSFER, WORK_HOST_FUNCTION, WORK_FREE } work_kind;
+
+typedef struct host_function {
+    void (*run)(void *data);
+    void *data;
+    bool runs_after_fault;
+} host_function;
+
+/** A record owns nothing that it points to. */
+typedef struct work {
+    work_kind kind;
+    ptx_position line; /**< For findings. Zeros stand for the line of the call that queues it. */
+    union {
+        kernel_launch kernel;
+        transfer transfer;
+        host_function function;
+        const void *freed;
+    };
+} work;
+
+/** Checks a record and has a stream run it. The host waits only where a GPU would make it. */
+device_status device_queue(device *gpu, stream_handle handle, work record);
+
+/** Queues a kernel, given a pointer to each of its arguments. */
+device_status device_launch(device *gpu, stream_handle handle, kernel_launch job,
+                            void *const *arguments, ptx_position line);
+/** Queues a plain copy, in the default stream. */
+device_status device_copy(device *gpu, void *to, const void *from, uint64_t size);
+/** Queues a plain fill, in the default stream. */
+device_status device_fill(device *gpu, void *to, uint8_t value, uint64_t size);
+
+#endif

@@ -1,0 +1,13 @@
+/** @file
+ *  The checks of the host's own code: its lines, its accesses, its crashes and its leaks.
+ *
+ *  They need a program that is built with AddressSanitizer, and only a front that names this table
+ *  links them. Signals and the sanitizer belong to the process, so they serve one device. */
+#ifndef PITFALLS_SIM_HOST_HOST_H
+#define PITFALLS_SIM_HOST_HOST_H
+
+#include "sim/device/hooks.h"
+
+extern const host_hooks host_checks;
+
+#endif
