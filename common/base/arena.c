@@ -5,16 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 << 10, ALIGNMENT = 8 };
+enum { FIRST_CHUNK_SIZE = 4 << 10, CHUNK_SIZE = 64 << 10, ALIGNMENT = 8 };
 
 void *arena_allocate(arena *self, size_t size)
 {
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (size > CHUNK_SIZE / 4)
+    if (size > FIRST_CHUNK_SIZE)
         return arena_adopt(self, allocate(size, 1));
     if (!self->next || size > self->left) {
-        self->next = arena_adopt(self, allocate(CHUNK_SIZE, 1));
-        self->left = CHUNK_SIZE;
+        self->left = self->next ? CHUNK_SIZE : FIRST_CHUNK_SIZE;
+        self->next = arena_adopt(self, allocate(self->left, 1));
     }
     void *start = self->next;
     self->next += size;

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,10 +16,14 @@ typedef struct table_entry {
 
 static uint64_t hash_of(const unsigned char *key, size_t length)
 {
-    uint64_t hash = 0xCBF29CE484222325; // FNV-1a
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ key[i]) * 0x100000001B3;
-    return hash ^ (hash >> 32);
+    uint64_t hash = length;
+    for (uint64_t word = 0; length >= sizeof word; key += sizeof word, length -= sizeof word) {
+        memcpy(&word, key, sizeof word);
+        hash = hash_mix(hash, word);
+    }
+    while (length > 0)
+        hash = hash_mix(hash, key[--length]);
+    return hash_mix(hash, 0);
 }
 
 /** The slot that holds the key, or the empty one where it belongs. */

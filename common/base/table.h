@@ -5,6 +5,8 @@
 
 #include "base/arena.h"
 
+#include <stdint.h>
+
 /** A table; set `record_size` and zero the rest. */
 typedef struct hash_table {
     size_t record_size;         /**< Bytes in each record. */
@@ -13,6 +15,13 @@ typedef struct hash_table {
     size_t count;               /**< Slots in use. */
     arena arena;                /**< Owns the keys and records. */
 } hash_table;
+
+/** Adds a word to a hash. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
+    return hash ^ hash >> 29;
+}
 
 /** The key's record, which is made, zeroed, on first use. */
 void *table_record(hash_table *self, const void *key, size_t length)

@@ -57,6 +57,12 @@ static inline uint64_t local_address(uint32_t object, uint32_t offset)
     return LOCAL_WINDOW + ((2 * (uint64_t)object + 1) << (WINDOW_BITS - 1)) + offset;
 }
 
+/** The offset in the stack that such an address means. */
+static inline uint32_t local_offset(uint64_t address)
+{
+    return (uint32_t)address;
+}
+
 /** The local object that an address came from. */
 static inline uint32_t local_number(uint64_t address)
 {

@@ -1,10 +1,14 @@
 /** @file
- *  A function as the executor runs it: decoded operations on numbered slots. */
+ *  A function as the executor runs it: decoded operations on numbered slots.
+ *
+ *  Nothing here changes once its function is decoded, so any number of threads may run it. */
 #ifndef PITFALLS_SIM_CODE_CODE_H
 #define PITFALLS_SIM_CODE_CODE_H
 
 #include "sim/alu/alu.h"
-#include "sim/event/observer.h"
+#include "sim/code/traits.h"
+
+#include <string.h>
 
 /** A register, literal or preset value: 32 words of a frame, or 64 if it is wide. Slot 0 is a wide
  *  zero, and stands for an operand that is absent. */
@@ -77,11 +81,10 @@ typedef enum builtin {
 
 /** An OP_CALL. Without a callee or a builtin, its first input is a function pointer. */
 typedef struct call {
-    struct symbol *callee; /**< The function, if it is named. */
-    builtin builtin;       /**< Or the driver's. */
-    place *places;         /**< The results, then the arguments. */
-    size_t result_count;   /**< Results in `places`. */
-    size_t place_count;    /**< All entries in `places`. */
+    struct symbol *callee;
+    builtin builtin;
+    place *places; /**< The results, then the arguments. */
+    size_t result_count, place_count;
 } call;
 
 enum { OP_MAX_INPUTS = 5, OP_MAX_OUTPUTS = 4 };
@@ -93,29 +96,54 @@ typedef struct op {
         alu_function *compute;       /**< OP_COMPUTE. */
         alu_atomic_function *update; /**< OP_ATOMIC, WARP_REDUCE. */
         call *call;                  /**< OP_CALL. */
-        char *refusal;               /**< OP_UNSUPPORTED: what is. */
+        const char *refusal;         /**< OP_UNSUPPORTED: what is. */
+        uint32_t passed[2];          /**< OP_BRANCH: see decode/tally.h. Not taken, then taken. */
     };
     /** @endcond */
-    slot in[OP_MAX_INPUTS];        /**< What it reads. */
-    slot out[OP_MAX_OUTPUTS];      /**< What it writes. */
-    uint32_t mode;                 /**< Its meaning depends on the kind; an access's space. */
-    uint8_t kind;                  /**< An op_kind. */
-    uint8_t flow;                  /**< An alu_flow. */
-    uint8_t size;                  /**< Bytes in the result, or in one element of an access. */
-    uint8_t count;                 /**< Elements in an access. */
-    bool is_copy;                  /**< `out[0]` becomes exactly `in[0]`. */
-    bool is_scratch;               /**< No other lanes will read `out`, so all 32 may be written. */
-    bool is_inverted;              /**< A branch is taken when its predicate is false. */
-    bool is_aligned;               /**< A barrier that all threads must reach by one instruction. */
-    bool is_loop_head;             /**< Each iteration of a loop passes this label. */
-    bool wide_address;             /**< An access's address is 64 bits. */
-    uint32_t index;                /**< Its place among the operations. */
-    uint32_t rank;                 /**< Lanes at a lower rank run first, so that they catch up. */
-    uint32_t target;               /**< The operation that a jump or branch goes to. */
-    uint32_t traits;               /**< A set of site_trait. */
-    int64_t displacement;          /**< Added to an access's address. */
-    const ptx_instruction *source; /**< What it was decoded from. */
+    slot in[OP_MAX_INPUTS], out[OP_MAX_OUTPUTS];
+    uint32_t mode;    /**< By kind. An access's space; the instruction that a jump's label names. */
+    uint8_t kind;     /**< An op_kind. */
+    uint8_t flow;     /**< An alu_flow. */
+    uint8_t size;     /**< Bytes in the result, or in one element of an access. */
+    uint8_t count;    /**< Elements in an access. */
+    bool is_copy;     /**< `out[0]` becomes exactly `in[0]`. */
+    bool is_scratch;  /**< No other lanes will read `out`, so all 32 may be written. */
+    bool is_inverted; /**< A branch is taken when its predicate is false. */
+    bool is_aligned;  /**< A barrier that all threads must reach by one instruction. */
+    bool is_loop_head; /**< Each iteration of a loop passes this label. */
+    bool wide_address;
+    uint32_t index;
+    uint32_t rank;        /**< Lanes at a lower rank run first, so that they catch up. */
+    uint32_t target;      /**< The operation that a jump or branch goes to. */
+    uint32_t traits;      /**< A set of site_trait. */
+    uint32_t tally;       /**< The PTX instructions that all earlier operations stand for. */
+    int64_t displacement; /**< Added to an access's address. */
+    const ptx_instruction *source;
 } op;
+
+/** The special registers that stay the same while a thread runs. An extent has x, y and z. */
+typedef enum special_register {
+    SPECIAL_THREAD,
+    SPECIAL_BLOCK_SIZE = SPECIAL_THREAD + 3,
+    SPECIAL_BLOCK = SPECIAL_BLOCK_SIZE + 3,
+    SPECIAL_GRID_SIZE = SPECIAL_BLOCK + 3,
+    SPECIAL_LANE = SPECIAL_GRID_SIZE + 3,
+    SPECIAL_LANES_EQUAL,
+    SPECIAL_LANES_BELOW,
+    SPECIAL_LANES_UP_TO,
+    SPECIAL_LANES_ABOVE,
+    SPECIAL_LANES_FROM,
+    SPECIAL_WARP,
+    SPECIAL_WARP_SLOTS,
+    SPECIAL_PROCESSOR,
+    SPECIAL_PROCESSORS,
+    SPECIAL_GRID_ID,
+    SPECIAL_DYNAMIC_SHARED,
+    SPECIAL_TOTAL_SHARED,
+    SPECIAL_WORKSPACE_HIGH,
+    SPECIAL_WORKSPACE_LOW,
+    SPECIAL_UNKNOWN,
+} special_register;
 
 /** What a preset can be. */
 typedef enum preset_kind {
@@ -131,61 +159,81 @@ static inline bool is_access(const op *at)
     return at->kind == OP_LOAD || at->kind == OP_STORE || at->kind == OP_ATOMIC;
 }
 
+/** Whether an operation is a jump or a branch. */
+static inline bool has_target(const op *at)
+{
+    return at->kind == OP_JUMP || at->kind == OP_BRANCH;
+}
+
+/** Whether lanes can go on from an operation to the next. */
+static inline bool falls_through(const op *at)
+{
+    return at->kind != OP_JUMP && at->kind != OP_RETURN && at->kind != OP_EXIT;
+}
+
 /** A value that is in a slot before the function starts. */
 typedef struct preset {
-    preset_kind kind;        /**< What it is. */
-    slot slot;               /**< Where it goes. */
-    uint64_t value;          /**< See the kinds. */
-    uint32_t size;           /**< See the kinds. */
+    preset_kind kind;
+    slot slot;
+    uint64_t value;
+    uint32_t size;
     bool is_written_through; /**< It may be what a store's address is computed from. */
 } preset;
 
 /** A variable in local memory. */
 typedef struct local_object {
-    uint32_t offset;        /**< From the frame's base; once placed, from the stack's. */
-    uint32_t size;          /**< In bytes. */
-    ptx_source_name source; /**< Its name. */
+    uint32_t offset; /**< From the frame's base; once placed, from the stack's. */
+    uint32_t size;
+    ptx_source_name source;
 } local_object;
 
 /** What is known of a slot. */
 typedef struct slot_info {
-    bool is_wide;     /**< 64 bits. */
+    bool is_wide;
     bool is_preset;   /**< Never written by an operation. */
     const char *name; /**< The source variable that it holds, or NULL. */
 } slot_info;
 
-/** Where a routine's local objects were numbered for one stack depth. */
-typedef struct placement {
-    uint32_t base;         /**< The frame's base. */
-    uint32_t first_object; /**< The number of its first object. */
-} placement;
+/** PTX instructions that run one after another, as instruction_after() leads from the first. */
+typedef struct instruction_run {
+    uint32_t first, count;
+} instruction_run;
 
 /** A decoded function. */
-typedef struct routine {
-    const ptx_function *source; /**< What it was decoded from. */
-    bool is_debug;              /**< Compiled with `-G`. */
-    op *ops;                    /**< The last one never falls through. */
-    size_t op_count;            /**< Entries in `ops`. */
-    slot_info *slots;           /**< For each slot. */
-    size_t slot_count;          /**< Entries in `slots`. */
-    slot first_kept;            /**< From here to `first_scratch`, slots start never-written. */
-    slot first_scratch;         /**< From here on, slots hold nothing across a jump or a wait. */
-    preset *presets;            /**< Slots that are filled in advance. */
-    size_t preset_count;        /**< Entries in `presets`. */
-    place *places;              /**< Its results, then its parameters. */
-    local_object *objects;      /**< Its local variables. */
-    size_t object_count;        /**< Entries in `objects`. */
-    uint32_t local_bytes;       /**< The size of its frame in local memory. */
-    uint32_t *shared_numbers;   /**< The shared arrays that it names. */
-    size_t shared_count;        /**< Entries in `shared_numbers`. */
+typedef struct decoded_function {
+    const ptx_function *source;
+    op *ops; /**< The last never falls through. One more follows it, for its `tally` alone. */
+    slot_info *slots;
+    preset *presets;
+    local_object *objects;
+    uint32_t *shared_numbers; /**< The shared arrays that it names. */
+    size_t op_count, slot_count, preset_count, object_count, shared_count;
+    slot first_kept;      /**< From here to `first_scratch`, slots start never-written. */
+    slot first_scratch;   /**< From here on, slots hold nothing across a jump or a wait. */
+    place *places;        /**< Its results, then its parameters. */
+    uint8_t *place_uses;  /**< What becomes of each one's value; NULL while it is being decoded. */
+    uint32_t local_bytes; /**< The size of its frame in local memory. */
     const ptx_variable *dynamic_shared; /**< The `extern __shared__` array that it names. */
-    uint8_t *parameter_uses; /**< What becomes of each place's value; NULL until decoded. */
-    bool is_math;            /**< A C function of the toolkit that turns numbers into a number. */
-    bool writes_anywhere;    /**< It stores through a pointer that it found in memory. */
+    instruction_run opening;            /**< What a call runs that no operation stands for. */
+    uint32_t *first_instructions;       /**< Where the run that each operation stands for starts. */
+    bool is_debug;                      /**< Compiled with `-G`. */
+    bool is_math;         /**< A C function of the toolkit that turns numbers into a number. */
+    bool writes_anywhere; /**< It stores through a pointer that it found in memory. */
     bool returns_found_pointer; /**< It may return a pointer that was not passed to it. */
-    placement *placements;      /**< The depths at which it has run. */
-    size_t placement_count;     /**< Entries in `placements`. */
-    struct frame *spare_frames; /**< Frames to use again. */
-} routine;
+} decoded_function;
+
+/** Whether an instruction is a `bra`, guarded or not. */
+static inline bool is_jump(const ptx_instruction *instruction)
+{
+    return !strcmp(instruction->opcode, "bra") && instruction->operand_count == 1 &&
+           instruction->operands[0].kind == PTX_LABEL;
+}
+
+/** Where lanes go from an instruction if no predicate turns them aside. */
+static inline uint32_t instruction_after(const ptx_function *function, uint32_t index)
+{
+    const ptx_instruction *from = &function->instructions[index];
+    return !from->guard && is_jump(from) ? from->operands[0].index : index + 1;
+}
 
 #endif

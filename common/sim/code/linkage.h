@@ -1,75 +1,61 @@
 /** @file
- *  The inside of a program: its symbols, and what outlives a launch. */
+ *  A program's symbols: what each name means, and where each variable and function lies. */
 #ifndef PITFALLS_SIM_CODE_LINKAGE_H
 #define PITFALLS_SIM_CODE_LINKAGE_H
 
+#include "base/arena.h"
+#include "base/library_files.h"
 #include "sim/code/code.h"
+#include "sim/memory/memory.h"
 
-/** A kernel, and the code that it can reach. */
-typedef struct linked_kernel {
-    kernel public;                      /**< What the runtime sees. */
-    routine *entry;                     /**< Its own code. */
-    uint32_t *shared_numbers;           /**< The shared arrays that it can reach. */
-    size_t shared_count;                /**< Entries in `shared_numbers`. */
-    const ptx_variable *dynamic_shared; /**< What it calls its dynamic shared memory. */
-    bool calls_pointers;                /**< So what it can reach grows as addresses are taken. */
-    struct context *context;            /**< The root of its chains of calls. */
-} linked_kernel;
-
-/** A function or module-scope variable. */
+/** A function or a module-scope variable. */
 typedef struct symbol {
-    const char *name;             /**< As in the PTX. */
-    const ptx_module *module;     /**< Where it is defined. */
-    const ptx_function *function; /**< One of these two is set. */
-    const ptx_variable *variable; /**< One of these two is set. */
-    routine *routine;             /**< The function, once decoded. */
-    linked_kernel *kernel;        /**< The kernel, once asked for. */
-    region *region;               /**< The variable, once placed. */
-    bool is_pointed_to;           /**< The function's address has been taken. */
-    uint64_t visit;               /**< The last search that met it. */
+    const char *name; /**< As in the PTX. */
+    const ptx_module *module;
+    const ptx_function *function; /**< Either this or `variable` is NULL. */
+    const ptx_variable *variable;
+    size_t number;                   /**< Its place in `symbols`. */
+    const decoded_function *decoded; /**< This and the next two are made on first use. */
+    struct kernel *kernel;
+    region *region;
+    bool is_pointed_to; /**< The function's address has been taken. */
 } symbol;
 
-/** See program.h. */
-struct program {
-    memory *memory;                 /**< Where the variables live. */
-    library_files *libraries;       /**< Whose each source file is; not owned. */
-    ptx_module **modules;           /**< Owned. */
-    size_t module_count;            /**< Entries in `modules`. */
-    symbol **symbols;               /**< In the order of their function pointers. */
-    symbol **by_name;               /**< The same, sorted. */
-    size_t symbol_count;            /**< Entries in both. */
-    const ptx_variable **shared;    /**< Static shared arrays, from SHARED_FIRST_STATIC. */
-    size_t shared_count;            /**< Entries in `shared`. */
-    local_object *objects;          /**< Every placed local variable. */
-    size_t object_count;            /**< Entries in `objects`. */
-    struct origin_record **origins; /**< Where never-written values were read. */
-    size_t origin_count;            /**< Entries in `origins`. */
-    struct context **contexts;      /**< Every chain of calls that has run. */
-    size_t context_count;           /**< Entries in `contexts`. */
-    uint32_t site_count;            /**< Sites made so far. */
-    uint64_t serial;                /**< Stamps launches, searches and cached look-ups. */
-    uint64_t clock;                 /**< What `%clock64` read at the end of the last launch. */
-    region *grid_workspace;         /**< The counter behind `grid.sync()`. */
-};
+/** The decoder's passes that only make code quicker. */
+typedef enum decoder_pass {
+    PASS_SHORTEN_JUMPS = 1 << 0,
+    PASS_FORWARD_COPIES = 1 << 1,
+    PASS_MERGE_NEIGHBOURS = 1 << 2,
+    PASS_SHARE_SLOTS = 1 << 3,
+} decoder_pass;
 
-/** The definition that `name` means in `module`, or NULL. */
-symbol *program_symbol(const program *self, const ptx_module *module, const char *name);
+/** The symbols of all modules. */
+typedef struct linkage {
+    memory *memory;
+    library_files *libraries;
+    unsigned omitted_passes; /**< A set of decoder_pass. */
+    arena arena;             /**< Owns the symbols and their decoded code. */
+    symbol **symbols;        /**< In the order of their function pointers. */
+    symbol **by_name;
+    const ptx_variable **shared; /**< Static shared arrays, from SHARED_FIRST_STATIC. */
+    size_t symbol_count, shared_count;
+} linkage;
+
+/** Adds what a module defines. */
+void linkage_add(linkage *self, const ptx_module *module);
+/** Frees all but the modules and the variables' regions. */
+void linkage_clear(linkage *self);
+/** The definition that `name` means in `module`, or with NULL in any; or NULL. */
+symbol *linkage_symbol(const linkage *self, const ptx_module *module, const char *name);
 /** A symbol's address in its own space; 0 if a limit leaves it without one. */
-uint64_t symbol_address(program *self, symbol *named);
-/** A function, decoded on first use. */
-routine *symbol_routine(program *self, symbol *named);
-/** The function that a pointer points to, or NULL. */
-symbol *program_function_at(const program *self, uint64_t pointer);
+uint64_t linkage_address(linkage *self, symbol *named);
+/** Gives the variables that have been placed their initial values again. */
+void linkage_reset(linkage *self);
+/** The device function that a pointer points to, or NULL. */
+const symbol *linkage_function_at(const linkage *self, uint64_t pointer);
 /** A shared array's number, as address.h uses it; 0 if there are too many. */
-uint32_t program_shared_number(program *self, const ptx_variable *variable);
-/** Finds the shared arrays that a kernel can reach, and their size. */
-void kernel_find_shared(program *self, linked_kernel *linked);
+uint32_t linkage_shared_number(linkage *self, const ptx_variable *variable);
 /** Where a kernel's parameter lies within the argument bytes. */
 uint32_t parameter_offset(const ptx_function *function, size_t parameter);
-
-/** Decodes a function into `made`. What is unsupported is refused only if it is reached. */
-void routine_decode(routine *made, program *code, const symbol *function);
-/** Frees a routine. */
-void routine_destroy(routine *self);
 
 #endif

@@ -1,188 +1,151 @@
+#include "sim/code/program.h"
 #include "base/text.h"
 #include "sim/code/address.h"
-#include "sim/exec/machine.h"
-
+#include "sim/code/decode/decode.h"
 #include <stdlib.h>
-#include <string.h>
+
+enum { LONGEST_TEMPLATE_ARGUMENTS = 48 };
+
+struct program {
+    linkage symbols;
+    ptx_module **modules;
+    size_t module_count;
+};
 
 program *program_create(memory *device_memory, library_files *libraries)
 {
     program *self = allocate(1, sizeof *self);
-    self->memory = device_memory;
-    self->libraries = libraries;
+    self->symbols = (linkage){.memory = device_memory, .libraries = libraries};
     return self;
 }
 
 void program_destroy(program *self)
 {
-    contexts_destroy(self);
-    origins_destroy(self);
-    for (size_t i = 0; i < self->symbol_count; i++) {
-        symbol *named = self->symbols[i];
-        if (named->routine) {
-            frames_destroy(named->routine);
-            routine_destroy(named->routine);
-        }
-        if (named->kernel) {
-            free(named->kernel->public.parameter_offsets);
-            free(named->kernel->public.name);
-            free(named->kernel->shared_numbers);
-            free(named->kernel);
-        }
-        free(named);
-    }
+    for (size_t i = 0; i < self->symbols.symbol_count; i++)
+        if (self->symbols.symbols[i]->kernel)
+            free(self->symbols.symbols[i]->kernel->shared_numbers);
+    linkage_clear(&self->symbols);
     for (size_t i = 0; i < self->module_count; i++)
         ptx_module_free(self->modules[i]);
     free(self->modules);
-    free(self->symbols);
-    free(self->by_name);
-    free(self->shared);
-    free(self->objects);
     free(self);
-}
-
-static void add_symbol(program *self, symbol defined)
-{
-    symbol *kept = allocate(1, sizeof *kept);
-    *kept = defined;
-    size_t count = self->symbol_count;
-    APPEND(self->by_name, count, kept);
-    APPEND(self->symbols, self->symbol_count, kept);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp((*(symbol *const *)a)->name, (*(symbol *const *)b)->name);
 }
 
 void program_add_module(program *self, ptx_module *module)
 {
     APPEND(self->modules, self->module_count, module);
-    for (size_t i = 0; i < module->function_count; i++) {
-        const ptx_function *function = &module->functions[i];
-        add_symbol(self, (symbol){function->name, module, .function = function});
-    }
-    for (size_t i = 0; i < module->variable_count; i++) {
-        const ptx_variable *variable = &module->variables[i];
-        if (!variable->is_extern || variable->space == PTX_SHARED)
-            add_symbol(self, (symbol){variable->name, module, .variable = variable});
-    }
-    if (self->symbol_count)
-        qsort(self->by_name, self->symbol_count, sizeof(symbol *), compare_names);
+    linkage_add(&self->symbols, module);
 }
 
-symbol *program_symbol(const program *self, const ptx_module *module, const char *name)
+void program_omit_passes(program *self, unsigned passes)
 {
-    size_t low = 0;
-    for (size_t high = self->symbol_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(self->by_name[middle]->name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    symbol *own = NULL;
-    symbol *visible = NULL;
-    for (; low < self->symbol_count && !strcmp(self->by_name[low]->name, name); low++) {
-        symbol *found = self->by_name[low];
-        if (found->module == module || (!module && !own))
-            own = found;
-        if (!visible &&
-            (found->function ? found->function->is_visible : found->variable->is_visible))
-            visible = found;
-    }
-    return own ? own : visible;
-}
-
-uint32_t program_shared_number(program *self, const ptx_variable *variable)
-{
-    if (variable->is_extern && variable->size == 0)
-        return SHARED_DYNAMIC;
-    size_t index = 0;
-    while (index < self->shared_count && self->shared[index] != variable)
-        index++;
-    if (index + SHARED_FIRST_STATIC >= SHARED_NUMBERS)
-        return 0;
-    if (index == self->shared_count)
-        APPEND(self->shared, self->shared_count, variable);
-    return (uint32_t)index + SHARED_FIRST_STATIC;
-}
-
-static void initialise(program *self, const symbol *named)
-{
-    const ptx_variable *variable = named->variable;
-    region_fill(named->region, 0, 0, variable->size);
-    if (variable->initial_size)
-        region_write(named->region, 0, variable->initial, variable->initial_size);
-    for (size_t i = 0; i < variable->relocation_count; i++) {
-        const ptx_relocation *relocation = &variable->relocations[i];
-        symbol *target = program_symbol(self, named->module, relocation->symbol);
-        uint64_t address = target ? symbol_address(self, target) + (uint64_t)relocation->addend : 0;
-        uint64_t size = relocation->byte < 0 ? sizeof address : 1;
-        address >>= relocation->byte < 0 ? 0 : 8 * relocation->byte;
-        if (relocation->offset + size <= variable->size)
-            region_write(named->region, relocation->offset, &address, size);
-    }
-}
-
-static region *place_variable(program *self, symbol *named)
-{
-    const ptx_variable *variable = named->variable;
-    if (named->region || (variable->space != PTX_GLOBAL && variable->space != PTX_CONST))
-        return named->region;
-    region_kind kind = variable->space == PTX_CONST ? REGION_CONSTANT
-                       : variable->is_managed       ? REGION_MANAGED
-                                                    : REGION_VARIABLE;
-    named->region = memory_allocate(self->memory, kind, variable->size);
-    if (named->region) {
-        named->region->source = variable->source;
-        initialise(self, named);
-    }
-    return named->region;
-}
-
-uint64_t symbol_address(program *self, symbol *named)
-{
-    if (named->function) {
-        size_t number = 0;
-        while (self->symbols[number] != named)
-            number++;
-        named->is_pointed_to = true;
-        return FUNCTION_WINDOW + number * sizeof(uint64_t);
-    }
-    region *placed = place_variable(self, named);
-    return placed ? placed->address : 0;
-}
-
-symbol *program_function_at(const program *self, uint64_t pointer)
-{
-    uint64_t number = (pointer - FUNCTION_WINDOW) / sizeof(uint64_t);
-    if (number >= self->symbol_count || !self->symbols[number]->is_pointed_to ||
-        self->symbols[number]->function->is_kernel)
-        return NULL;
-    return self->symbols[number];
-}
-
-routine *symbol_routine(program *self, symbol *named)
-{
-    if (!named->routine) {
-        named->routine = allocate(1, sizeof *named->routine);
-        routine_decode(named->routine, self, named);
-    }
-    return named->routine;
-}
-
-region *program_variable(program *self, const ptx_module *module, const char *name)
-{
-    symbol *named = program_symbol(self, module, name);
-    if (!named)
-        named = program_symbol(self, NULL, name);
-    return named && named->variable ? place_variable(self, named) : NULL;
+    self->symbols.omitted_passes = passes;
 }
 
 void program_reset(program *self)
 {
-    for (size_t i = 0; i < self->symbol_count; i++)
-        if (self->symbols[i]->region && !self->symbols[i]->region->is_freed)
-            initialise(self, self->symbols[i]);
+    linkage_reset(&self->symbols);
+}
+
+static void add_shared(const linkage *symbols, kernel *linked, uint32_t number)
+{
+    for (size_t i = 0; i < linked->shared_count; i++)
+        if (linked->shared_numbers[i] == number)
+            return;
+    APPEND(linked->shared_numbers, linked->shared_count, number);
+    if (number >= SHARED_FIRST_STATIC) {
+        const ptx_variable *variable = symbols->shared[number - SHARED_FIRST_STATIC];
+        linked->shared_bytes += -linked->shared_bytes % variable->alignment + variable->size;
+    }
+}
+
+/** Adds a function and its callees to what a kernel can reach. Says whether it was new. */
+static bool reach(linkage *symbols, kernel *linked, symbol *function, bool *reached)
+{
+    if (reached[function->number])
+        return false;
+    reached[function->number] = true;
+    const decoded_function *from = decode_function(symbols, function);
+    if (!linked->dynamic_shared)
+        linked->dynamic_shared = from->dynamic_shared;
+    for (size_t i = 0; i < from->shared_count; i++)
+        add_shared(symbols, linked, from->shared_numbers[i]);
+    for (const op *at = from->ops; at < from->ops + from->op_count; at++) {
+        if (at->kind == OP_CALL && at->call->callee)
+            reach(symbols, linked, at->call->callee, reached);
+        else if (at->kind == OP_CALL && !at->call->builtin)
+            linked->calls_pointers = true;
+    }
+    return true;
+}
+
+static void reach_all(linkage *symbols, symbol *entry)
+{
+    bool *reached = allocate(symbols->symbol_count, sizeof *reached);
+    reach(symbols, entry->kernel, entry, reached);
+    // Decoding one function that is pointed to can take the address of another.
+    for (bool grew = entry->kernel->calls_pointers; grew;) {
+        grew = false;
+        for (size_t i = 0; i < symbols->symbol_count; i++)
+            if (symbols->symbols[i]->is_pointed_to && !symbols->symbols[i]->function->is_kernel)
+                grew |= reach(symbols, entry->kernel, symbols->symbols[i], reached);
+    }
+    free(reached);
+}
+
+static char *readable_name(const char *name)
+{
+    int stem = (int)strcspn(name, "<");
+    if (strlen(name + stem) > LONGEST_TEMPLATE_ARGUMENTS)
+        return text_format("%.*s<...>", stem, name);
+    return text_format("%s", name);
+}
+
+static void link_kernel(linkage *symbols, symbol *named)
+{
+    const ptx_function *function = named->function;
+    kernel *linked = named->kernel = arena_allocate(&symbols->arena, sizeof *linked);
+    linked->source = function;
+    linked->module = named->module;
+    linked->name = arena_adopt(&symbols->arena, readable_name(function->source_name));
+    linked->entry = decode_function(symbols, named);
+    linked->local_bytes = linked->entry->local_bytes;
+    linked->parameter_offsets =
+        arena_allocate(&symbols->arena, function->parameter_count * sizeof(uint32_t));
+    for (size_t i = 0; i < function->parameter_count; i++) {
+        uint32_t offset = linked->parameter_offsets[i] = parameter_offset(function, i);
+        linked->parameter_bytes =
+            offset + (uint32_t)function->variables[function->result_count + i].size;
+    }
+    reach_all(symbols, named);
+}
+
+static symbol *find(const program *self, const ptx_module *module, const char *name)
+{
+    symbol *named = linkage_symbol(&self->symbols, module, name);
+    return named ? named : linkage_symbol(&self->symbols, NULL, name);
+}
+
+const kernel *program_kernel(program *self, const ptx_module *module, const char *name)
+{
+    symbol *named = find(self, module, name);
+    if (!named || !named->function || !named->function->is_kernel)
+        return NULL;
+    if (!named->kernel)
+        link_kernel(&self->symbols, named);
+    return named->kernel;
+}
+
+region *program_variable(program *self, const ptx_module *module, const char *name)
+{
+    symbol *named = find(self, module, name);
+    return named && named->variable && linkage_address(&self->symbols, named) ? named->region
+                                                                              : NULL;
+}
+
+const linkage *program_prepare(program *self, const kernel *launched)
+{
+    if (launched->calls_pointers)
+        reach_all(&self->symbols, find(self, launched->module, launched->source->name));
+    return &self->symbols;
 }

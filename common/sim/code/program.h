@@ -9,15 +9,20 @@
 /** All the modules. */
 typedef struct program program;
 
-/** What a caller needs to know to launch a kernel. */
+/** A kernel, with all the code that it can reach. */
 typedef struct kernel {
-    const ptx_function *source; /**< Its name, parameters and launch bounds. */
-    const ptx_module *module;   /**< Where it is defined. */
+    const ptx_function *source;
+    const ptx_module *module;
     char *name; /**< As in the source, less template arguments that are too long to read. */
     uint32_t *parameter_offsets; /**< Of each parameter within the argument bytes. */
-    uint32_t parameter_bytes;    /**< The size of the argument bytes. */
-    uint64_t shared_bytes;       /**< Static shared memory, its callees' included. */
-    uint64_t local_bytes;        /**< The kernel's own local memory. */
+    uint32_t parameter_bytes;
+    uint64_t shared_bytes; /**< Static shared memory, its callees' included. */
+    uint64_t local_bytes;  /**< The kernel's own local memory. */
+    const struct decoded_function *entry;
+    uint32_t *shared_numbers; /**< Its shared arrays, as address.h numbers them. */
+    size_t shared_count;
+    const ptx_variable *dynamic_shared; /**< What it calls its dynamic shared memory. */
+    bool calls_pointers;                /**< So what it can reach grows as addresses are taken. */
 } kernel;
 
 /** An empty program whose variables will live in `device_memory`. */
@@ -33,5 +38,10 @@ const kernel *program_kernel(program *self, const ptx_module *module, const char
 region *program_variable(program *self, const ptx_module *module, const char *name);
 /** Gives the variables their initial values again, as after a device reset. */
 void program_reset(program *self);
+/** Decodes whatever a launch of the kernel could now call. The launch then needs only to read. */
+const struct linkage *program_prepare(program *self, const kernel *launched);
+/** Leaves out a set of decoder_pass from now on, so that a test can see that they change nothing.
+ */
+void program_omit_passes(program *self, unsigned passes);
 
 #endif

@@ -1,5 +1,5 @@
 /** @file
- *  Runs one kernel launch to its end, on the calling thread and in a fixed order. */
+ *  One launch of a kernel, and what came of it. */
 #ifndef PITFALLS_SIM_EVENT_LAUNCH_H
 #define PITFALLS_SIM_EVENT_LAUNCH_H
 
@@ -68,8 +68,7 @@ typedef struct launch_result {
 } launch_result;
 
 struct observer;
-
-/** Runs the launch and tells the observers, a list linked by `next`, what happens. */
+/** Temporary. */
 launch_result launch_run(program *code, const launch *config, struct observer *observers);
 
 #endif

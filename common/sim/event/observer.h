@@ -4,25 +4,11 @@
 #define PITFALLS_SIM_EVENT_OBSERVER_H
 
 #include "sim/alu/lanes.h"
+#include "sim/code/traits.h"
 #include "sim/event/launch.h"
 
 /** What an access does. */
 typedef enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE } access_kind;
-
-/** What the instruction and the code around it say of an access. */
-typedef enum site_trait {
-    SITE_ATOMIC = 1 << 0,       /**< `atom`, `red`, or relaxed, acquire or release. */
-    SITE_VOLATILE = 1 << 1,     /**< `.volatile`. */
-    SITE_RELEASES = 1 << 2,     /**< Release semantics. */
-    SITE_BLOCK_SCOPE = 1 << 3,  /**< `.cta`: atomic only among one block's threads. */
-    SITE_DECIDES = 1 << 4,      /**< The value read reaches a comparison. */
-    SITE_SEEDS_CAS = 1 << 5,    /**< The value read is what a compare-and-swap expects. */
-    SITE_ONLY_COPY = 1 << 6,    /**< The value written is computed, and goes nowhere else. */
-    SITE_EXCHANGES = 1 << 7,    /**< `atom.exch` or `atom.cas`. */
-    SITE_USED = 1 << 8,         /**< The value read is used for something. */
-    SITE_RETURNED = 1 << 9,     /**< It is returned, so the caller's site says how it is used. */
-    SITE_SPECULATIVE = 1 << 10, /**< The optimiser may have moved the read out of an `if`. */
-} site_trait;
 
 /** Sites' numbers stay below SITE_NUMBERS: a launch is given up when it reaches SITE_LIMIT. */
 enum { SITE_NUMBERS = 1 << 20, SITE_LIMIT = SITE_NUMBERS - 64 };
@@ -55,6 +41,15 @@ typedef struct warp_event {
     lane_mask lanes;         /**< Who takes part. */
     const site *site;        /**< Where. */
 } warp_event;
+
+/** Some lanes of one warp have run a PTX instruction, even if its guard was false. */
+typedef struct instruction_event {
+    const block_view *block;
+    unsigned warp;
+    lane_mask lanes;
+    const ptx_instruction *instruction;
+    ptx_position position; /**< As a site has it. */
+} instruction_event;
 
 /** A pattern in the offsets of an access, found once for all observers. */
 typedef enum access_shape {
@@ -198,6 +193,9 @@ typedef struct observer {
     /** Every thread of the block has exited. */
     void (*on_block_end)(struct observer *self, const block_view *block, region *shared,
                          size_t count);
+    /** One of the launch's `instructions`, told up to a basic block early or late. Having this
+     *  callback slows the run down. */
+    void (*on_instruction)(struct observer *self, const instruction_event *ran);
     /** A load, store or atomic, before it happens. */
     void (*on_access)(struct observer *self, const warp_access *access);
     /** An atomic, after it has happened. */

@@ -1,11 +1,12 @@
-/** @file
- *  Finds what a warp's addresses point to. Nearly always they all lie in one region, which one
- *  pass of vector code proves. */
 #include "sim/exec/access.h"
-
-#include "base/text.h"
+#include "sim/exec/sites.h"
+#include "sim/exec/taint.h"
+#include "sim/exec/transfer.h"
 
 enum { DENSE_BYTES_PER_THREAD = 16 };
+// How far an access can stray before a GPU notices: a page of device memory, or the slack that a
+// block's shared memory and a thread's stack have around them.
+enum { GLOBAL_SLACK = 2 << 20, SMALL_SLACK = 1024 };
 
 region *region_at(machine *run, const path *by, uint64_t address, region *scratch)
 {
@@ -16,38 +17,79 @@ region *region_at(machine *run, const path *by, uint64_t address, region *scratc
     if (in_window(address, PARAMETER_WINDOW))
         return &run->arguments;
     if (!is_local(address))
-        return memory_find(run->code->memory, address);
+        return memory_find(run->symbols->memory, address);
     uint32_t number = local_number(address);
-    if (number >= run->code->object_count)
+    if (number >= run->owner->object_count)
         return NULL;
-    const local_object *object = &run->code->objects[number];
+    const local_object *object = &run->owner->objects[number];
     scratch->address = local_address(number, object->offset);
     scratch->size = object->size;
     scratch->kind = REGION_LOCAL;
     scratch->source = object->source;
     scratch->is_freed =
-        object->offset + object->size > by->frame->base + by->frame->routine->local_bytes;
+        object->offset + object->size > by->frame->base + by->frame->function->local_bytes;
     return scratch;
 }
 
-static bool is_written(const machine *run, const region *target)
+bool access_is_sound(const region *target, access_kind kind, access_fault *fault)
 {
-    if (run->kernel->entry->writes_anywhere)
+    fault->region = target;
+    if (!target)
+        fault->cause =
+            in_window(fault->address, SHARED_WINDOW) ? FAULT_OUT_OF_BOUNDS : FAULT_NO_REGION;
+    else if (target->is_freed)
+        fault->cause = FAULT_FREED;
+    else if (!region_holds(target, fault->address, fault->size))
+        fault->cause = FAULT_OUT_OF_BOUNDS;
+    else if (fault->address % fault->size)
+        fault->cause = FAULT_MISALIGNED;
+    else if (target->kind == REGION_LOCAL
+                 ? kind == ACCESS_UPDATE
+                 : kind != ACCESS_READ &&
+                       (target->kind == REGION_CONSTANT || target->kind == REGION_PARAMETERS))
+        fault->cause = FAULT_WRONG_SPACE;
+    else
         return true;
-    for (size_t i = 0; i < run->written_count; i++)
-        if (run->written[i] == target)
-            return true;
     return false;
+}
+
+static bool strays_far(const machine *run, const access_fault *fault)
+{
+    const region *target = fault->region;
+    if (!target)
+        return true;
+    uint64_t slack = target->kind >= REGION_SHARED ? SMALL_SLACK : GLOBAL_SLACK;
+    uint64_t size = target->size;
+    if (target->kind == REGION_SHARED)
+        size = run->config->kernel->shared_bytes + run->config->dynamic_shared_bytes;
+    return fault->address + slack - target->address >= size + 2 * slack;
+}
+
+void access_fail(machine *run, const access_fault *fault, bool is_quiet)
+{
+    access_fault told_fault = *fault;
+    told_fault.is_dynamic =
+        fault->region && fault->region->address == SHARED_WINDOW + shared_address(SHARED_DYNAMIC);
+    if (fault->cause == FAULT_WRONG_SPACE)
+        run->end = LAUNCH_INVALID_ADDRESS_SPACE;
+    else if (strays_far(run, fault))
+        run->end = LAUNCH_ILLEGAL_ADDRESS;
+    else if (fault->address % fault->size)
+        run->end = LAUNCH_MISALIGNED_ADDRESS;
+    told_fault.is_fatal = run->end != LAUNCH_FINISHED;
+    if (!is_quiet)
+        TELL(run, on_fault, &told_fault);
 }
 
 /** Notes a global region at a site, where the next access will most likely find it again. */
 static void remember(machine *run, site_state *here, region *target)
 {
-    here->is_read_only = !is_written(run, target);
+    here->is_read_only = !run->kernel->entry->writes_anywhere &&
+                         !table_find(&run->written, &target->address, sizeof target->address);
     if (here->is_read_only && here->public.kind != ACCESS_READ) {
         // The store's pointer came by a way that the decoder does not follow.
-        APPEND(run->written, run->written_count, target);
-        run->stamp = ++run->code->serial;
+        table_record(&run->written, &target->address, sizeof target->address);
+        machine_restamp(run);
         here->is_read_only = false;
     }
     // With so many threads, a store will touch every page, and large pages are cheaper.
@@ -220,10 +262,15 @@ VECTORISED void access_run(machine *run, const path *by)
         .is_read_only = target == here->region && here->is_read_only,
     };
     here->shortcut->stamp = 0;
-    if (!can_serve(target, at) || !measure(by, &here->shortcut->pattern, &access, offsets, first)) {
+    unsigned omitted = run->owner->omitted_shortcuts;
+    if (omitted & SHORTCUT_ONE_REGION || !can_serve(target, at) ||
+        !measure(by, &here->shortcut->pattern, &access, offsets, first)) {
         access_in_groups(run, by, 0);
         return;
     }
-    prepare_shortcut(run, here->shortcut, at, &access);
+    if (omitted & SHORTCUT_SHAPES)
+        access.shape = SHAPE_SCATTERED;
+    if (!(omitted & SHORTCUT_REPEAT))
+        prepare_shortcut(run, here->shortcut, at, &access);
     serve(run, by, &access);
 }

@@ -1,7 +1,5 @@
 #include "sim/exec/bank.h"
-
 #include "base/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +10,7 @@ static void *enlarged(void *old, size_t old_rows, size_t rows, size_t row_size)
     size_t size = (rows * row_size + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     void *made = aligned_alloc(CACHE_LINE, size);
     if (!made)
-        abort();
+        out_of_memory();
     memset(made, 0, size);
     if (old)
         memcpy(made, old, old_rows * row_size);
@@ -75,4 +73,37 @@ VECTORISED void bank_copy(bank *to, uint32_t to_row, const bank *from, uint32_t 
     to->traced[to_row] &= ~unset;
     FOR_LANES_IN (lane, unset & from->traced[from_row])
         bank_mark(to, to_row, lane, from->details[from_row][lane]);
+}
+
+lane_value stack_read(const bank *stack, uint32_t offset, unsigned size, unsigned lane)
+{
+    lane_value value = {0};
+    for (unsigned at = 0; at < size; at += 4) {
+        uint32_t row = (offset + at) / 4;
+        unset_value unset = bank_unset(stack, row, lane);
+        value.bits |= (uint64_t)stack->words[row][lane] << 8 * at;
+        value.unset.bits |= (unset.bits & UINT32_MAX) << 8 * at;
+        if (!value.unset.origin)
+            value.unset.origin = unset.origin;
+    }
+    value.bits = value.bits >> 8 * (offset % 4) & low_bytes(size);
+    value.unset.bits = value.unset.bits >> 8 * (offset % 4) & low_bytes(size);
+    return value;
+}
+
+void stack_write(bank *stack, uint32_t offset, unsigned size, unsigned lane, lane_value value)
+{
+    unsigned shift = 8 * (offset % 4);
+    uint32_t written = (uint32_t)low_bytes(size) << shift;
+    for (unsigned at = 0; at < size && at < sizeof value.bits; at += 4) {
+        uint32_t row = (offset + at) / 4;
+        uint32_t *word = &stack->words[row][lane];
+        *word = (*word & ~written) | ((uint32_t)(value.bits >> 8 * at << shift) & written);
+
+        unset_value unset = bank_unset(stack, row, lane);
+        uint32_t unknown = (uint32_t)(value.unset.bits >> 8 * at << shift) & written;
+        unset.bits = (unset.bits & ~written) | unknown;
+        bank_mark(stack, row, lane,
+                  (unset_value){unset.bits, unknown ? value.unset.origin : unset.origin});
+    }
 }

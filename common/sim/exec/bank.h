@@ -16,6 +16,12 @@ typedef struct bank {
     uint32_t rows;                     /**< In each array. */
 } bank;
 
+/** Up to 8 bytes of one lane, with what is unknown about them. */
+typedef struct lane_value {
+    uint64_t bits;
+    unset_value unset;
+} lane_value;
+
 /** Grows the bank to at least `rows`, keeping its contents. New rows are zero, and set. */
 void bank_reserve(bank *self, uint32_t rows);
 /** Frees its contents. */
@@ -27,6 +33,10 @@ void bank_mark(bank *self, uint32_t row, unsigned lane, unset_value unset);
 /** Copies some lanes of a row, with what is unknown about them. */
 void bank_copy(bank *to, uint32_t to_row, const bank *from, uint32_t from_row, lane_mask lanes,
                bool is_wide);
+/** One lane's bytes of the stack: at most 8, aligned to their size. */
+lane_value stack_read(const bank *stack, uint32_t offset, unsigned size, unsigned lane);
+/** Writes such bytes. */
+void stack_write(bank *stack, uint32_t offset, unsigned size, unsigned lane, lane_value value);
 
 /** Makes some lanes of a range of rows never-written. */
 static inline void bank_forget(bank *self, uint32_t first, uint32_t end, lane_mask lanes)

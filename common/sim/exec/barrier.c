@@ -1,5 +1,7 @@
+#include "sim/exec/barrier.h"
 #include "base/text.h"
-#include "sim/exec/access.h"
+#include "sim/exec/sites.h"
+#include "sim/exec/taint.h"
 
 void barrier_clear(barrier *self)
 {
@@ -10,7 +12,7 @@ void barrier_clear(barrier *self)
 }
 
 /** A counted barrier counts 32 threads for each warp whose live lanes have all come. */
-static bool is_complete(const machine *run, const block *owner, const barrier *self)
+static bool is_complete(const machine *run, const block_slot *owner, const barrier *self)
 {
     if (!self->expected)
         return self->threads >= owner->live;
@@ -37,7 +39,7 @@ static void let_go(path *way, const barrier *self)
     way->at++;
 }
 
-static void open_if_complete(machine *run, block *owner, uint32_t number)
+static void open_if_complete(machine *run, block_slot *owner, uint32_t number)
 {
     barrier *self = &owner->barriers[number];
     if (!is_complete(run, owner, self))
@@ -67,8 +69,8 @@ void barrier_arrive(machine *run, path *by)
 {
     const op *at = by->at;
     const bank *registers = &by->frame->registers;
-    block *owner = by->warp->block;
-    uint32_t number = registers->words[at->in[0]][first_lane(by->lanes)] % BARRIERS;
+    block_slot *owner = by->warp->block;
+    uint32_t number = registers->words[at->in[0]][first_lane(by->lanes)] % CARD_BLOCK_BARRIERS;
     barrier *self = &owner->barriers[number];
 
     self->is_aligned = at->is_aligned && (self->is_aligned || !self->threads);
@@ -93,9 +95,9 @@ void barrier_arrive(machine *run, path *by)
     open_if_complete(run, owner, number);
 }
 
-void barriers_recount(machine *run, block *owner)
+void barriers_recount(machine *run, block_slot *owner)
 {
-    for (uint32_t number = 0; number < BARRIERS && owner->live; number++)
+    for (uint32_t number = 0; number < CARD_BLOCK_BARRIERS && owner->live; number++)
         if (owner->barriers[number].threads)
             open_if_complete(run, owner, number);
 }

@@ -1,16 +1,15 @@
-/** @file
- *  Runs blocks one after another, and side by side only when those that are running seem to be
- *  waiting for others. A round gives every running warp a turn. */
+#include "sim/exec/blocks.h"
 #include "base/text.h"
-#include "sim/exec/machine.h"
-
+#include "sim/exec/barrier.h"
+#include "sim/exec/deadlock.h"
+#include "sim/exec/frames.h"
+#include "sim/exec/warp.h"
 #include <stdlib.h>
 
 enum {
-    // What the largest cards hold at once. A launch that needs more blocks at a time hangs there.
-    RESIDENT_THREADS = 132 * 2048,
-    RESIDENT_BLOCKS = 132 * 32,
-    RESERVED_SHARED_BYTES = 1024,
+    // A launch that needs more blocks at a time hangs on the largest cards too.
+    RESIDENT_THREADS = LARGEST_CARD_MULTIPROCESSORS * CARD_MULTIPROCESSOR_THREADS,
+    RESIDENT_BLOCKS = LARGEST_CARD_MULTIPROCESSORS * CARD_MULTIPROCESSOR_BLOCKS,
     PATIENCE = 16, // Rounds of polling, with no thread's exit, before more blocks start.
 };
 
@@ -18,12 +17,12 @@ static region shared_array(const machine *run, uint32_t number)
 {
     region made = {.address = SHARED_WINDOW + shared_address(number),
                    .kind = REGION_SHARED,
-                   .size = RESERVED_SHARED_BYTES};
+                   .size = CARD_BLOCK_SHARED_RESERVED};
     if (number == SHARED_DYNAMIC) {
         made.size = run->config->dynamic_shared_bytes;
         made.source = run->kernel->dynamic_shared->source;
     } else if (number != SHARED_RESERVED) {
-        const ptx_variable *variable = run->code->shared[number - SHARED_FIRST_STATIC];
+        const ptx_variable *variable = run->symbols->shared[number - SHARED_FIRST_STATIC];
         made.size = variable->size;
         made.source = variable->source;
     }
@@ -31,40 +30,40 @@ static region shared_array(const machine *run, uint32_t number)
     return made;
 }
 
-static block *free_seat(machine *run)
+static block_slot *free_block_slot(machine *run)
 {
-    for (size_t i = 0; i < run->seat_count; i++)
-        if (!run->seats[i]->live)
-            return run->seats[i];
-    block *made = allocate(1, sizeof *made);
-    made->view.seat = (uint32_t)run->seat_count;
+    for (size_t i = 0; i < run->block_slot_count; i++)
+        if (!run->block_slots[i]->live)
+            return run->block_slots[i];
+    block_slot *made = allocate(1, sizeof *made);
+    made->view.slot = (uint32_t)run->block_slot_count;
     made->warps = allocate(run->warp_count, sizeof *made->warps);
     made->shared = allocate(run->kernel->shared_count, sizeof *made->shared);
     for (size_t i = 0; i < run->kernel->shared_count; i++)
         made->shared[i] = shared_array(run, run->kernel->shared_numbers[i]);
-    APPEND(run->seats, run->seat_count, made);
+    APPEND(run->block_slots, run->block_slot_count, made);
     return made;
 }
 
 static void start_block(machine *run)
 {
-    block *seat = free_seat(run);
-    seat->view.number = run->next_block++;
-    seat->view.index = extent_index(run->config->grid, seat->view.number);
-    seat->live = run->threads;
-    seat->exited = 0;
+    block_slot *block = free_block_slot(run);
+    block->view.number = run->next_block++;
+    block->view.index = extent_index(run->config->grid, block->view.number);
+    block->live = run->threads;
+    block->exited = 0;
     for (size_t i = 0; i < run->kernel->shared_count; i++) {
-        region_unset_all(&seat->shared[i]);
+        region_unset_all(&block->shared[i]);
         if (run->kernel->shared_numbers[i] == SHARED_RESERVED)
-            region_fill(&seat->shared[i], 0, 0, RESERVED_SHARED_BYTES);
+            region_fill(&block->shared[i], 0, 0, CARD_BLOCK_SHARED_RESERVED);
     }
-    for (barrier *left = seat->barriers; left < seat->barriers + BARRIERS; left++)
+    for (barrier *left = block->barriers; left < block->barriers + CARD_BLOCK_BARRIERS; left++)
         if (left->threads)
             barrier_clear(left);
     for (unsigned index = 0; index < run->warp_count; index++) {
         unsigned threads = run->threads - index * WARP_SIZE;
-        warp *fresh = &seat->warps[index];
-        fresh->block = seat;
+        warp *fresh = &block->warps[index];
+        fresh->block = block;
         fresh->index = index;
         fresh->live = threads >= WARP_SIZE ? ALL_LANES : lane_bit(threads) - 1;
         fresh->laps = 0;
@@ -74,11 +73,11 @@ static void start_block(machine *run)
         fresh->paths[0] =
             (path){.at = run->kernel->entry->ops, .warp = fresh, .lanes = fresh->live};
     }
-    TELL(run, on_block, &seat->view, seat->shared, run->kernel->shared_count);
+    TELL(run, on_block, &block->view, block->shared, run->kernel->shared_count);
 }
 
 /** Makes the paths that gave way ready again, and says whether any path can run. */
-static bool wake(const machine *run, block *self)
+static bool wake(const machine *run, block_slot *self)
 {
     bool can_run = false;
     for (warp *each = self->warps; each < self->warps + run->warp_count; each++) {
@@ -92,10 +91,10 @@ static bool wake(const machine *run, block *self)
     return can_run;
 }
 
-static void run_block(machine *run, block *self)
+static void run_block(machine *run, block_slot *self)
 {
     if (run->stamped != self)
-        run->stamp = ++run->code->serial;
+        machine_restamp(run);
     run->stamped = self;
     do {
         self->was_released = false;
@@ -103,8 +102,7 @@ static void run_block(machine *run, block *self)
              each++) {
             // The frame is opened late, so that warps which run straight through can share one.
             if (each->path_count && !each->paths[0].frame && run->end == LAUNCH_FINISHED)
-                each->paths[0].frame =
-                    frame_open(run, each, run->kernel->context, NULL, each->live);
+                each->paths[0].frame = frame_open(run, each, run->root, NULL, each->live);
             warp_run(run, each);
         }
     } while (self->was_released && run->end == LAUNCH_FINISHED);
@@ -164,6 +162,33 @@ static void judge_round(machine *run, watch *seen, size_t running, bool is_quiet
     }
 }
 
+static void destroy_block_slot(const machine *run, block_slot *block)
+{
+    for (warp *each = block->warps; each < block->warps + run->warp_count; each++) {
+        for (unsigned i = 0; i < each->path_count; i++)
+            frames_leave(&each->paths[i]);
+        bank_release(&each->stack);
+    }
+    for (size_t i = 0; i < run->kernel->shared_count; i++) {
+        region *array = &block->shared[i];
+        region_release_notes(array);
+        region_drop_shadow(array);
+        sparse_unmap(array->bytes, array->size);
+    }
+    for (unsigned number = 0; number < CARD_BLOCK_BARRIERS; number++)
+        free(block->barriers[number].arrivals);
+    free(block->warps);
+    free(block->shared);
+    free(block);
+}
+
+void blocks_destroy(machine *run)
+{
+    for (size_t i = 0; i < run->block_slot_count; i++)
+        destroy_block_slot(run, run->block_slots[i]);
+    free(run->block_slots);
+}
+
 void blocks_run(machine *run)
 {
     watch seen = {0};
@@ -172,38 +197,14 @@ void blocks_run(machine *run)
         uint64_t exits = run->exits;
         run->has_polled = run->has_read_global = false;
         running = 0;
-        for (size_t i = 0; i < run->seat_count && run->end == LAUNCH_FINISHED; i++) {
-            if (run->seats[i]->live)
-                run_block(run, run->seats[i]);
-            running += run->seats[i]->live > 0;
+        for (size_t i = 0; i < run->block_slot_count && run->end == LAUNCH_FINISHED; i++) {
+            if (run->block_slots[i]->live)
+                run_block(run, run->block_slots[i]);
+            running += run->block_slots[i]->live > 0;
         }
         if (run->exits != exits)
             seen = (watch){0};
         else if (run->end == LAUNCH_FINISHED)
             judge_round(run, &seen, running, run->changes == changes);
     }
-}
-
-void blocks_destroy(machine *run)
-{
-    for (size_t i = 0; i < run->seat_count; i++) {
-        block *seat = run->seats[i];
-        for (warp *each = seat->warps; each < seat->warps + run->warp_count; each++) {
-            while (each->path_count)
-                path_exit(run, each->paths);
-            bank_release(&each->stack);
-        }
-        for (region *array = seat->shared; array < seat->shared + run->kernel->shared_count;
-             array++) {
-            region_release_notes(array);
-            region_drop_shadow(array);
-            sparse_unmap(array->bytes, array->size);
-        }
-        for (unsigned number = 0; number < BARRIERS; number++)
-            free(seat->barriers[number].arrivals);
-        free(seat->warps);
-        free(seat->shared);
-        free(seat);
-    }
-    free(run->seats);
 }

@@ -1,10 +1,9 @@
-/** @file
- *  The functions that the driver gives device code: printf, assert, malloc and free. */
+#include "sim/exec/builtin.h"
 #include "base/text.h"
 #include "sim/exec/access.h"
-
+#include "sim/exec/sites.h"
+#include "sim/exec/taint.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { LONGEST_TEXT = 1 << 16, WIDEST_FIELD = 4096 };
 
@@ -159,7 +158,7 @@ static void run_assert(const caller *self)
 
 static uint64_t run_malloc(const caller *self)
 {
-    region *made = memory_allocate(self->run->code->memory, REGION_HEAP, argument(self, 0));
+    region *made = memory_allocate(self->run->symbols->memory, REGION_HEAP, argument(self, 0));
     if (!made)
         return 0;
     made->source.declared = site_of(self->run, self->by)->public.position;
@@ -170,13 +169,13 @@ static uint64_t run_malloc(const caller *self)
 static void run_free(const caller *self)
 {
     uint64_t address = argument(self, 0);
-    memory *device = self->run->code->memory;
+    memory *device = self->run->symbols->memory;
     region *freed = memory_find(device, address);
     access_fault fault = {event_of(self->run, self->by, lane_bit(self->lane)), FAULT_BAD_FREE,
                           freed, .address = address};
     if (freed && freed->kind == REGION_HEAP && freed->address == address && !freed->is_freed) {
         memory_free(device, freed, fault.by.site->position);
-        self->run->stamp = ++self->run->code->serial;
+        machine_restamp(self->run);
     } else if (address) {
         TELL(self->run, on_fault, &fault);
     }

@@ -1,7 +1,7 @@
-/** @file
- *  The warp-wide instructions: `__syncwarp`, shuffles, votes, matches and reductions. Lanes meet
- *  when they wait at the same kind of instruction with the same mask, on whatever line. */
-#include "sim/exec/access.h"
+#include "sim/exec/exchange.h"
+#include "sim/exec/paths.h"
+#include "sim/exec/sites.h"
+#include "sim/exec/taint.h"
 
 /** The lanes of a warp that wait at such an instruction. */
 typedef struct gathering {

@@ -12,6 +12,8 @@ typedef struct executor executor;
 executor *executor_create(program *code);
 /** Frees it, with the sites and origins that observers were shown. */
 void executor_destroy(executor *self);
+/** Does without a set of access_shortcut, so that a test can see that they change nothing. */
+void executor_omit_shortcuts(executor *self, unsigned shortcuts);
 /** Runs a launch to its end, and tells the observers, a list linked by `next`, what happens. */
 launch_result executor_run(executor *self, const launch *config, observer *observers);
 

@@ -1,22 +1,30 @@
+#include "sim/exec/frames.h"
 #include "base/text.h"
-#include "sim/exec/access.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "sim/exec/paths.h"
+#include "sim/exec/sites.h"
+#include "sim/exec/special.h"
+#include "sim/exec/taint.h"
 
 enum { DEEPEST_CALL = 2048, LARGEST_STACK = 1 << 20 };
 
-/** The number of a routine's first local object, when its frame starts at `base`. */
-static uint32_t first_object(program *code, routine *owner, uint32_t base)
+/** Where a function's local objects were numbered for one depth of the stack. */
+typedef struct placement {
+    uint32_t base, first_object;
+    struct placement *next;
+} placement;
+
+/** The number of a frame's first local object. */
+static uint32_t first_object(struct executor *owner, const frame *self)
 {
-    for (size_t i = 0; i < owner->placement_count; i++)
-        if (owner->placements[i].base == base)
-            return owner->placements[i].first_object;
-    placement made = {base, (uint32_t)code->object_count};
-    APPEND(owner->placements, owner->placement_count, made);
-    for (size_t i = 0; i < owner->object_count; i++) {
-        APPEND(code->objects, code->object_count, owner->objects[i]);
-        code->objects[code->object_count - 1].offset += base;
+    function_state *state = self->context->state;
+    for (const placement *known = state->placements; known; known = known->next)
+        if (known->base == self->base)
+            return known->first_object;
+    placement made = {self->base, (uint32_t)owner->object_count, state->placements};
+    state->placements = arena_copy(&owner->arena, &made, sizeof made);
+    for (size_t i = 0; i < self->function->object_count; i++) {
+        APPEND(owner->objects, owner->object_count, self->function->objects[i]);
+        owner->objects[owner->object_count - 1].offset += self->base;
     }
     return made.first_object;
 }
@@ -28,9 +36,8 @@ static void fill_uniform(machine *run, frame *self, const preset *value)
         bits = 0;
         memcpy(&bits, run->config->arguments + value->value, value->size);
     } else if (value->kind == PRESET_LOCAL) {
-        uint32_t object =
-            first_object(run->code, self->routine, self->base) + (uint32_t)value->value;
-        bits = local_address(object, run->code->objects[object].offset);
+        uint32_t object = first_object(run->owner, self) + (uint32_t)value->value;
+        bits = local_address(object, run->owner->objects[object].offset);
     }
     bool is_wide = value->size == sizeof bits;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++)
@@ -40,17 +47,18 @@ static void fill_uniform(machine *run, frame *self, const preset *value)
 VECTORISED frame *frame_open(machine *run, warp *owner, context *where, frame *parent,
                              lane_mask lanes)
 {
-    routine *code = where->routine;
-    frame *made = code->spare_frames;
+    const decoded_function *code = where->function;
+    frame *made = where->state->spare_frames;
     bool is_new = !made;
     if (is_new) {
-        made = allocate(1, sizeof *made);
-        made->routine = code;
+        made = arena_allocate(&run->owner->arena, sizeof *made);
+        APPEND(run->owner->frames, run->owner->frame_count, made);
+        made->function = code;
         bank_reserve(&made->registers, (uint32_t)code->slot_count);
     }
-    code->spare_frames = made->parent;
+    where->state->spare_frames = made->parent;
 
-    uint32_t base = parent ? parent->base + parent->routine->local_bytes : 0;
+    uint32_t base = parent ? parent->base + parent->function->local_bytes : 0;
     const bool is_stale[] = {
         [PRESET_LITERAL] = is_new,
         [PRESET_ARGUMENT] = made->filled_for != run->serial,
@@ -78,25 +86,26 @@ VECTORISED frame *frame_open(machine *run, warp *owner, context *where, frame *p
         bank_reserve(&owner->stack, (base + code->local_bytes) / 4);
         bank_forget(&owner->stack, base / 4, (base + code->local_bytes) / 4, lanes);
     }
+    run->instructions += code->opening.count;
+    if (run->tells_instructions)
+        tell_instructions(run, owner, made, lanes, code->opening);
     return made;
 }
 
-void frame_leave(frame *self, lane_mask lanes)
+static void frame_leave(frame *self, lane_mask lanes)
 {
     self->lanes &= ~lanes;
     if (self->lanes)
         return;
-    self->parent = self->routine->spare_frames;
-    self->routine->spare_frames = self;
+    self->parent = self->context->state->spare_frames;
+    self->context->state->spare_frames = self;
 }
 
-void frames_destroy(routine *owner)
+void frames_leave(const path *by)
 {
-    while (owner->spare_frames) {
-        frame *spare = owner->spare_frames;
-        owner->spare_frames = spare->parent;
-        bank_release(&spare->registers);
-        free(spare);
+    for (frame *inner = by->frame, *outer = NULL; inner; inner = outer) {
+        outer = inner->parent;
+        frame_leave(inner, by->lanes);
     }
 }
 
@@ -130,7 +139,7 @@ static void pass(machine *run, const path *by, place from, frame *target, place 
 }
 
 /** The function that the path's first lane calls. Lanes that call another are split off. */
-static symbol *pointed_callee(machine *run, path *by)
+static const symbol *pointed_callee(machine *run, path *by)
 {
     bool is_unset =
         taint_use(run, by, by->at->in[0], USE_ADDRESS) & lane_bit(first_lane(by->lanes));
@@ -142,7 +151,7 @@ static symbol *pointed_callee(machine *run, path *by)
     if (others)
         path_split(by, others);
 
-    symbol *callee = program_function_at(run->code, pointer);
+    const symbol *callee = linkage_function_at(run->symbols, pointer);
     if (!callee) {
         access_fault fault = {event_of(run, by, by->lanes), FAULT_BAD_CALL, .address = pointer};
         if (!is_unset)
@@ -155,23 +164,19 @@ static symbol *pointed_callee(machine *run, path *by)
 void call_enter(machine *run, path *by)
 {
     const call *made = by->at->call;
-    symbol *callee = made->callee ? made->callee : pointed_callee(run, by);
+    const symbol *callee = made->callee ? made->callee : pointed_callee(run, by);
     if (!callee)
         return;
-    routine *code = symbol_routine(run->code, callee);
+    const decoded_function *code = callee->decoded;
     frame *caller = by->frame;
     if (caller->depth >= DEEPEST_CALL ||
-        caller->base + caller->routine->local_bytes + code->local_bytes > LARGEST_STACK) {
-        machine_stop(
-            run, by,
-            (stop_event){
-                LAUNCH_UNSUPPORTED,
-                .detail =
-                    "a thread's calls are more than 2,048 deep or need more than 1 MiB of stack",
-                .is_limit = true});
+        caller->base + caller->function->local_bytes + code->local_bytes > LARGEST_STACK) {
+        const char *limit =
+            "a thread's calls are more than 2,048 deep or need more than 1 MiB of stack";
+        machine_stop(run, by, (stop_event){LAUNCH_UNSUPPORTED, .detail = limit, .is_limit = true});
         return;
     }
-    context *where = context_for(run->code, caller->context, site_of(run, by), code);
+    context *where = context_for(run, caller->context, site_of(run, by), code);
     frame *opened = frame_open(run, by->warp, where, caller, by->lanes);
     opened->call = by->at;
     if (!opened->math && code->is_math)
@@ -189,8 +194,8 @@ void call_return(machine *run, path *by)
     frame *inner = by->frame;
     frame *caller = inner->parent;
     const call *made = inner->call->call;
-    for (size_t i = 0; i < made->result_count && i < inner->routine->source->result_count; i++)
-        pass(run, by, inner->routine->places[i], caller, made->places[i]);
+    for (size_t i = 0; i < made->result_count && i < inner->function->source->result_count; i++)
+        pass(run, by, inner->function->places[i], caller, made->places[i]);
     FOR_LANES_IN (lane, made->result_count && made->places[0].slot ? inner->misled & by->lanes : 0)
         bank_mark(&caller->registers, made->places[0].slot, lane,
                   (unset_value){low_bytes(made->places[0].size), inner->misled_by});

@@ -4,7 +4,30 @@
 #ifndef PITFALLS_SIM_EXEC_GATHER_H
 #define PITFALLS_SIM_EXEC_GATHER_H
 
-#include "sim/exec/access.h"
+#include "sim/event/observer.h"
+
+/** Reads 1, 2, 4 or 8 bytes. Rows of a region's `set_bits` are not aligned. */
+INLINED uint64_t read_bytes(const uint8_t *from, unsigned size)
+{
+    typedef uint64_t any_long __attribute__((aligned(1)));
+    return size == 4   ? *(const uint32_t *)from
+           : size == 8 ? *(const any_long *)from
+           : size == 2 ? *(const uint16_t *)from
+                       : *from;
+}
+
+/** Writes 1, 2, 4 or 8 bytes. */
+INLINED void write_bytes(uint8_t *to, unsigned size, uint64_t value)
+{
+    if (size == 4)
+        *(uint32_t *)to = (uint32_t)value;
+    else if (size == 8)
+        *(uint64_t *)to = value;
+    else if (size == 2)
+        *(uint16_t *)to = (uint16_t)value;
+    else
+        *to = (uint8_t)value;
+}
 
 /** A row of narrow lanes. */
 typedef uint32_t eight_words __attribute__((vector_size(32), aligned(4)));

@@ -1,4 +1,4 @@
-#include "sim/exec/machine.h"
+#include "sim/exec/paths.h"
 
 bool path_is_behind(const path *a, const path *b)
 {
@@ -48,24 +48,4 @@ path *path_split(path *from, lane_mask lanes)
     made->lanes = lanes;
     from->lanes &= ~lanes;
     return made;
-}
-
-void path_exit(machine *run, path *by)
-{
-    warp *owner = by->warp;
-    lane_mask lanes = by->lanes;
-    for (frame *inner = by->frame, *outer = NULL; inner; inner = outer) {
-        outer = inner->parent;
-        frame_leave(inner, lanes);
-    }
-    *by = owner->paths[--owner->path_count];
-    owner->live &= ~lanes;
-    owner->block->live -= lane_count(lanes);
-    owner->block->exited += lane_count(lanes);
-    run->exits++;
-    if (run->end != LAUNCH_FINISHED)
-        return;
-    if (owner->path_count)
-        exchanges_resolve(run, owner);
-    barriers_recount(run, owner->block);
 }

@@ -4,6 +4,7 @@
 #define PITFALLS_SIM_EXEC_SHORTCUT_H
 
 #include "sim/exec/gather.h"
+#include "sim/exec/transfer.h"
 
 /** Whether the addresses in a row repeat the pattern, from the first lane's on. */
 INLINED bool repeats_pattern(const pattern *last, const uint32_t *row, bool is_wide, uint64_t first)

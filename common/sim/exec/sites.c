@@ -1,64 +1,73 @@
-#include "base/text.h"
-#include "sim/exec/machine.h"
-
-#include <stdlib.h>
+#include "sim/exec/sites.h"
 
 enum { FATE = SITE_DECIDES | SITE_SEEDS_CAS | SITE_USED };
 
-context *context_for(program *code, context *parent, site_state *caller, routine *callee)
+context *context_for(machine *run, context *parent, site_state *caller,
+                     const decoded_function *callee)
 {
     for (context *known = caller ? caller->callees : NULL; known; known = known->next)
-        if (known->routine == callee)
+        if (known->function == callee)
             return known;
     for (context *outer = parent; outer; outer = outer->parent)
-        if (outer->routine == callee)
+        if (outer->function == callee)
             return outer;
-    context *made = allocate(1, sizeof *made);
-    *made = (context){.routine = callee,
-                      .parent = parent,
-                      .sites = allocate(callee->op_count, sizeof(site_state *))};
-    if (caller) {
-        made->caller = &caller->public;
-        made->next = caller->callees;
-        caller->callees = made;
-    }
-    APPEND(code->contexts, code->context_count, made);
-    return made;
+    uintptr_t key = (uintptr_t)callee;
+    function_state *state = table_record(&run->owner->functions, &key, sizeof key);
+    if (state->root)
+        return state->root;
+    context **list = caller ? &caller->callees : &state->root;
+    context made = {
+        callee,
+        state,
+        parent,
+        caller ? &caller->public : NULL,
+        *list,
+        .sites = arena_allocate(&run->owner->arena, callee->op_count * sizeof(site_state *))};
+    return *list = arena_copy(&run->owner->arena, &made, sizeof made);
 }
 
-void contexts_destroy(program *code)
+static bool is_users(const machine *run, const ptx_position *position)
 {
-    for (size_t i = 0; i < code->context_count; i++) {
-        context *known = code->contexts[i];
-        for (size_t k = 0; k < known->routine->op_count; k++)
-            free(known->sites[k]);
-        free(known->sites);
-        free(known);
-    }
-    free(code->contexts);
+    return position->file && !is_library_file(run->symbols->libraries, position->file);
 }
 
-static bool is_users(const program *code, const ptx_position *position)
+/** The innermost of the user's lines that led to an instruction. */
+static ptx_position users_line(const machine *run, const context *where,
+                               const ptx_instruction *source)
 {
-    return position->file && !is_library_file(code->libraries, position->file);
+    for (const ptx_position *each = &source->position; each; each = each->inlined_at)
+        if (is_users(run, each))
+            return *each;
+    return where->caller ? where->caller->position : run->config->launched_at;
+}
+
+void tell_instructions(machine *run, const warp *owner, const frame *within, lane_mask lanes,
+                       instruction_run ran)
+{
+    const ptx_function *source = within->function->source;
+    context *where = within->context;
+    if (!where->lines)
+        where->lines =
+            arena_allocate(&run->owner->arena, source->instruction_count * sizeof *where->lines);
+    for (uint32_t at = ran.first; ran.count-- > 0; at = instruction_after(source, at)) {
+        if (!where->lines[at].file)
+            where->lines[at] = users_line(run, where, &source->instructions[at]);
+        instruction_event event = {&owner->block->view, owner->index, lanes,
+                                   &source->instructions[at], where->lines[at]};
+        TELL(run, on_instruction, &event);
+    }
 }
 
 site_state *site_create(machine *run, const frame *within, const op *at)
 {
     const site *caller = within->context->caller;
-    const ptx_position *position = &at->source->position;
-    bool in_library = !is_users(run->code, position);
-    while (position && !is_users(run->code, position))
-        position = position->inlined_at;
-    if (!position)
-        position = caller ? &caller->position : &run->config->launched_at;
-
-    site_state *made = allocate(1, sizeof *made + (is_access(at) ? sizeof(shortcut) : 0));
+    site_state *made =
+        arena_allocate(&run->owner->arena, sizeof *made + (is_access(at) ? sizeof(shortcut) : 0));
     made->public = (site){
-        .id = ++run->code->site_count,
-        .position = *position,
+        .id = ++run->owner->site_count,
+        .position = users_line(run, within->context, at->source),
         .caller = caller,
-        .in_library = in_library,
+        .in_library = !is_users(run, &at->source->position),
         .kind = at->kind == OP_STORE    ? ACCESS_WRITE
                 : at->kind == OP_ATOMIC ? ACCESS_UPDATE
                                         : ACCESS_READ,

@@ -1,62 +1,82 @@
-/** @file
- *  Follows never-written values through registers, bit by bit, until they matter. */
+#include "sim/exec/taint.h"
 #include "base/text.h"
-#include "sim/exec/machine.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "sim/exec/gather.h"
+#include "sim/exec/sites.h"
 
 enum { STAGE_BITS = 2 };
 
-/** One origin serves all the reads of one region at one site in one launch. */
-typedef struct origin_record {
-    unset_origin public;
-    uint64_t launch;
-    uint32_t previous; /**< At the same site, plus 1. */
-} origin_record;
-
 static const unset_origin *origin_numbered(const machine *run, uint32_t origin)
 {
-    return &run->code->origins[(origin >> STAGE_BITS) - 1]->public;
+    return run->owner->origins[(origin >> STAGE_BITS) - 1];
 }
 
 uint32_t origin_here(machine *run, const path *by, unsigned lane, const unset_origin *what)
 {
-    program *code = run->code;
     site_state *here = site_of(run, by);
-    for (uint32_t number = here->last_origin; number;
-         number = code->origins[number - 1]->previous) {
-        const origin_record *known = code->origins[number - 1];
-        if (known->launch != run->serial)
-            break;
-        if (known->public.cause == what->cause &&
-            known->public.memory.address == what->memory.address &&
-            known->public.memory.source.name == what->memory.source.name)
-            return number << STAGE_BITS;
+    const origin_record *last = here->last_origin;
+    if (last && last->launch == run->serial && last->public.cause == what->cause &&
+        last->public.memory.address == what->memory.address &&
+        last->public.memory.source.name == what->memory.source.name)
+        return last->number << STAGE_BITS;
+
+    struct executor *owner = run->owner;
+    const uint64_t key[] = {here->public.id, run->serial, what->cause, what->memory.address,
+                            (uintptr_t)what->memory.source.name};
+    origin_record *known = table_record(&owner->origin_records, key, sizeof key);
+    if (!known->number) {
+        APPEND(owner->origins, owner->origin_count, &known->public);
+        *known = (origin_record){*what, run->serial, (uint32_t)owner->origin_count};
+        known->public.site = &here->public;
+        known->public.block = by->warp->block->view.number;
+        known->public.thread = by->warp->index * WARP_SIZE + lane;
+        known->public.config = *run->config;
+        known->public.config.arguments =
+            arena_copy(&owner->arena, run->config->arguments, run->kernel->parameter_bytes);
     }
-    origin_record *made = allocate(1, sizeof *made);
-    *made = (origin_record){*what, run->serial, here->last_origin};
-    made->public.site = &here->public;
-    made->public.block = by->warp->block->view.number;
-    made->public.thread = by->warp->index * WARP_SIZE + lane;
-    made->public.config = *run->config;
-    uint32_t size = run->config->kernel->parameter_bytes;
-    uint8_t *arguments = allocate(size, 1);
-    if (size)
-        memcpy(arguments, run->config->arguments, size);
-    made->public.config.arguments = arguments;
-    APPEND(code->origins, code->origin_count, made);
-    here->last_origin = (uint32_t)code->origin_count;
-    return here->last_origin << STAGE_BITS;
+    here->last_origin = known;
+    return known->number << STAGE_BITS;
 }
 
-void origins_destroy(program *code)
+/** The local variable that holds a byte of the frame, which is otherwise nameless. */
+static void name_local(const machine *run, unset_origin *read)
 {
-    for (size_t i = 0; i < code->origin_count; i++) {
-        free((void *)code->origins[i]->public.config.arguments);
-        free(code->origins[i]);
+    const local_object *object = &run->owner->objects[local_number(read->memory.address)];
+    const local_object *end = run->owner->objects + run->owner->object_count;
+    uint64_t at = object->offset + read->offset;
+    for (const local_object *part = object + 1;
+         !read->memory.source.name && part < end && part->source.name; part++) {
+        if (at - part->offset < part->size) {
+            read->memory.source = part->source;
+            read->memory.size = part->size;
+            read->offset = at - part->offset;
+        }
     }
-    free(code->origins);
+}
+
+lane_value region_value(machine *run, const path *by, unsigned lane, const region *source,
+                        uint64_t offset, unsigned size)
+{
+    bool is_local_object = source->kind == REGION_LOCAL;
+    lane_value value =
+        is_local_object ? stack_read(&by->warp->stack,
+                                     local_offset(source->address) + (uint32_t)offset, size, lane)
+                        : (lane_value){read_bytes(source->bytes + offset, size),
+                                       region_unset_at(source, offset, size)};
+    if (!value.unset.bits || value.unset.origin)
+        return value;
+    unset_origin read = {.cause = ORIGIN_MEMORY, .offset = offset, .size = size};
+    if (is_local_object) {
+        read.memory = (region){.address = source->address,
+                               .size = source->size,
+                               .kind = source->kind,
+                               .source = source->source};
+        name_local(run, &read);
+    } else {
+        read.memory = *source;
+    }
+    value.unset.origin = origin_here(run, by, lane, &read);
+    value.bits ^= (value.bits ^ unset_pattern(offset, size)) & value.unset.bits;
+    return value;
 }
 
 static uint32_t register_origin(machine *run, const path *by, unsigned lane, const char *name)
@@ -70,7 +90,7 @@ unset_value register_unset(machine *run, const path *by, slot which, unsigned la
     bank *registers = &by->frame->registers;
     unset_value unset = bank_unset(registers, which, lane);
     if (unset.bits && !unset.origin) {
-        const slot_info *info = &by->frame->routine->slots[which];
+        const slot_info *info = &by->frame->function->slots[which];
         unset = (unset_value){low_bytes(info->is_wide ? 8 : 4),
                               register_origin(run, by, lane, info->name)};
         bank_put(registers, which, lane, info->is_wide, unset_pattern(0, 8));
@@ -88,7 +108,7 @@ static uint32_t settled_origin(machine *run, const path *by, unsigned lane, slot
     if (known->cause != ORIGIN_REGISTER || origin & TAINT_STAGE_MASK)
         return origin;
     const char *name = known->memory.source.name;
-    return register_origin(run, by, lane, name ? name : by->frame->routine->slots[source].name);
+    return register_origin(run, by, lane, name ? name : by->frame->function->slots[source].name);
 }
 
 /** An operation's sources, with what is unknown about each lane of each. */
@@ -107,7 +127,7 @@ static void probe(const path *by, const sources *given, unsigned ones, uint64_t 
     const void *in[ALU_MAX_SOURCES];
     for (unsigned i = 0; i < ALU_MAX_SOURCES; i++) {
         in[i] = given->affected >> i & 1 ? rows[(size_t)2 * i] : registers->words[at->in[i]];
-        bool is_wide = by->frame->routine->slots[at->in[i]].is_wide;
+        bool is_wide = by->frame->function->slots[at->in[i]].is_wide;
         for (unsigned lane = 0; lane < WARP_SIZE && given->affected >> i & 1; lane++) {
             uint64_t value = bank_get(registers, at->in[i], lane, is_wide);
             uint64_t unknown = given->unset[i][lane].bits;
@@ -226,7 +246,7 @@ bool taint_matters(const machine *run, const path *by, unset_value unset, unsign
     const region *source = &read->memory;
     bool may_be_field =
         source->kind == REGION_LOCAL || !source->address || source->address == target->address;
-    if (by->frame->routine->is_debug)
+    if (by->frame->function->is_debug)
         return unset.bits == low_bytes(size) || !may_be_field;
     return !may_be_field && read->size == size;
 }

@@ -1,6 +1,6 @@
-/** @file
- *  Moves the bytes of an access that is known to be sound. */
+#include "sim/exec/transfer.h"
 #include "sim/exec/gather.h"
+#include "sim/exec/taint.h"
 
 enum { LARGEST_ACCESS = 32 };
 
@@ -10,48 +10,6 @@ enum { LARGEST_ACCESS = 32 };
      : (size) == 8 ? function(__VA_ARGS__, 8) \
      : (size) == 2 ? function(__VA_ARGS__, 2) \
                    : function(__VA_ARGS__, 1))
-
-/** The local variable that holds a byte of the frame, which is otherwise nameless. */
-static void name_local(const machine *run, unset_origin *read)
-{
-    const local_object *object = &run->code->objects[local_number(read->memory.address)];
-    const local_object *end = run->code->objects + run->code->object_count;
-    uint64_t at = object->offset + read->offset;
-    for (const local_object *part = object + 1;
-         !read->memory.source.name && part < end && part->source.name; part++) {
-        if (at - part->offset < part->size) {
-            read->memory.source = part->source;
-            read->memory.size = part->size;
-            read->offset = at - part->offset;
-        }
-    }
-}
-
-lane_value region_value(machine *run, const path *by, unsigned lane, const region *source,
-                        uint64_t offset, unsigned size)
-{
-    bool is_local_object = source->kind == REGION_LOCAL;
-    lane_value value =
-        is_local_object
-            ? stack_read(&by->warp->stack, stack_offset(source) + (uint32_t)offset, size, lane)
-            : (lane_value){read_bytes(source->bytes + offset, size),
-                           region_unset_at(source, offset, size)};
-    if (!value.unset.bits || value.unset.origin)
-        return value;
-    unset_origin read = {.cause = ORIGIN_MEMORY, .offset = offset, .size = size};
-    if (is_local_object) {
-        read.memory = (region){.address = source->address,
-                               .size = source->size,
-                               .kind = source->kind,
-                               .source = source->source};
-        name_local(run, &read);
-    } else {
-        read.memory = *source;
-    }
-    value.unset.origin = origin_here(run, by, lane, &read);
-    value.bits ^= (value.bits ^ unset_pattern(offset, size)) & value.unset.bits;
-    return value;
-}
 
 /** Whether some lane's element may have a never-written bit. */
 INLINED bool may_be_unset(const warp_access *access, uint64_t within, unsigned size)
@@ -199,6 +157,62 @@ INLINED void store(machine *run, const path *by, const warp_access *access, unsi
     run->changes++;
 }
 
+/** An exchange only hands a never-written value on. Every other atomic computes with it. */
+static unset_value settle_unset(machine *run, const path *by, const warp_access *access,
+                                unsigned lane)
+{
+    const op *at = by->at;
+    region *target = access->region;
+    uint64_t offset = access->offsets[lane];
+    lane_value old = region_value(run, by, lane, target, offset, at->size);
+    if (!old.unset.bits)
+        return old.unset;
+    write_bytes(target->bytes + offset, at->size, old.bits);
+    region_mark(target, offset, at->size, (unset_value){0});
+    if (at->traits & SITE_EXCHANGES && !at->in[2])
+        return old.unset;
+    taint_report(run, by, lane, USE_ATOMIC, old.unset.origin);
+    return (unset_value){0};
+}
+
+INLINED void update_lanes(machine *run, const path *by, const warp_access *access, unsigned size)
+{
+    const op *at = by->at;
+    const region *target = access->region;
+    const bank registers = by->frame->registers;
+    const bool is_wide = size == sizeof(uint64_t);
+    const bool in_shared = target->kind == REGION_SHARED;
+    uint64_t any_change = 0;
+    FOR_LANES_IN (lane, access->by.lanes) {
+        unset_value unset =
+            target->unset_count ? settle_unset(run, by, access, lane) : (unset_value){0};
+        uint8_t *bytes = target->bytes + access->offsets[lane];
+        uint64_t old = read_bytes(bytes, size);
+        uint64_t now = at->update(old, bank_get(&registers, at->in[1], lane, is_wide),
+                                  bank_get(&registers, at->in[2], lane, is_wide), in_shared);
+        write_bytes(bytes, size, now);
+        any_change |= now ^ old;
+        if (at->out[0])
+            register_write(by->frame, at->out[0], lane, (lane_value){old, unset});
+    }
+    run->changes += (any_change & low_bytes(size)) != 0;
+}
+
+/** Kept apart, so that loads and stores do not pay for its registers. */
+__attribute__((noinline)) static void atomic_transfer(machine *run, const path *by,
+                                                      const warp_access *access)
+{
+    path taking_part = *by;
+    taking_part.lanes = access->by.lanes;
+    taint_use(run, &taking_part, by->at->in[1], USE_ATOMIC);
+    taint_use(run, &taking_part, by->at->in[2], USE_ATOMIC);
+    if (by->at->size == sizeof(uint32_t))
+        update_lanes(run, by, access, sizeof(uint32_t));
+    else
+        update_lanes(run, by, access, by->at->size);
+    TELL(run, on_updated, access);
+}
+
 VECTORISED void transfer(machine *run, const path *by, warp_access *access, bool is_whole)
 {
     const op *at = by->at;
@@ -218,4 +232,58 @@ VECTORISED void transfer(machine *run, const path *by, warp_access *access, bool
     else
         atomic_transfer(run, by, access);
     access->values = NULL;
+}
+
+/** Moves one element of every lane between a register and one place in the stack, as whole rows.
+ *  Returns false, having done nothing, if some value was never written. */
+INLINED bool move_rows(const path *by, slot which, uint32_t row, lane_mask lanes)
+{
+    bank *stack = &by->warp->stack;
+    bank *registers = &by->frame->registers;
+    bool is_wide = by->at->size == sizeof(uint64_t);
+    bool loads = by->at->kind == OP_LOAD;
+    if ((loads ? stack->unset[row] | stack->unset[row + is_wide] : registers->unset[which]) & lanes)
+        return false;
+    if (!is_wide) {
+        bank_copy(loads ? registers : stack, loads ? which : row, loads ? stack : registers,
+                  loads ? row : which, lanes, false);
+    } else if (loads) {
+        _Alignas(32) uint64_t joined[WARP_SIZE];
+        FOR_LANES (lane)
+            joined[lane] = (uint64_t)stack->words[row + 1][lane] << 32 | stack->words[row][lane];
+        lanes_blend(registers->words[which], joined, lanes, true);
+        registers->unset[which] &= ~lanes;
+    } else {
+        for (unsigned half = 0; half < 2; half++) {
+            _Alignas(32) uint32_t part[WARP_SIZE];
+            FOR_LANES (lane)
+                part[lane] = (uint32_t)(bank_wide(registers, which)[lane] >> 32 * half);
+            lanes_blend(stack->words[row + half], part, lanes, false);
+            stack->unset[row + half] &= ~lanes;
+        }
+    }
+    return true;
+}
+
+VECTORISED void local_transfer(machine *run, const path *by, const warp_access *access)
+{
+    const op *at = by->at;
+    uint32_t start = local_offset(access->region->address);
+    for (unsigned i = 0; i < at->count; i++) {
+        slot which = at->kind == OP_LOAD ? at->out[i] : at->in[1 + i];
+        uint32_t within = i * at->size;
+        if (access->shape == SHAPE_UNIFORM && at->size >= 4 &&
+            move_rows(by, which, (start + (uint32_t)access->offsets[0] + within) / 4,
+                      access->by.lanes))
+            continue;
+        FOR_LANES_IN (lane, access->by.lanes) {
+            uint32_t offset = (uint32_t)access->offsets[lane] + within;
+            if (at->kind == OP_LOAD)
+                register_write(by->frame, which, lane,
+                               region_value(run, by, lane, access->region, offset, at->size));
+            else
+                stack_write(&by->warp->stack, start + offset, at->size, lane,
+                            register_value(run, by, which, lane));
+        }
+    }
 }

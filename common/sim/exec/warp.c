@@ -1,12 +1,18 @@
-/** @file
- *  The interpreter's loop. It runs one path of a warp for as long as no other has a better claim.
- */
+#include "sim/exec/warp.h"
+#include "sim/exec/access.h"
+#include "sim/exec/barrier.h"
+#include "sim/exec/builtin.h"
+#include "sim/exec/exchange.h"
+#include "sim/exec/frames.h"
+#include "sim/exec/paths.h"
 #include "sim/exec/shortcut.h"
+#include "sim/exec/sites.h"
+#include "sim/exec/taint.h"
 
 enum {
     LAPS_IN_A_TURN = 4096,
     LAPS_IN_A_BUSY_POLL = 256, // A poll that also changes memory yields this often.
-    TICKS_FOR_AN_INSTRUCTION = 4,
+    TICKS_FOR_A_STEP = 4,
     TICKS_FOR_A_CLOCK_READ = 256, // So that a loop which waits for the clock ends soon.
 };
 
@@ -37,7 +43,7 @@ static bool lap_ends_turn(machine *run, path *by)
 
 static bool is_in_space(const machine *run, uint64_t address, ptx_space space)
 {
-    const region *within = memory_find(run->code->memory, address);
+    const region *within = memory_find(run->symbols->memory, address);
     ptx_space actual = is_local(address)                           ? PTX_LOCAL
                        : in_window(address, SHARED_WINDOW)         ? PTX_SHARED
                        : in_window(address, PARAMETER_WINDOW)      ? PTX_PARAM
@@ -48,7 +54,7 @@ static bool is_in_space(const machine *run, uint64_t address, ptx_space space)
 
 uint64_t machine_ticks(const machine *run)
 {
-    return run->instructions * TICKS_FOR_AN_INSTRUCTION + run->clock_reads * TICKS_FOR_A_CLOCK_READ;
+    return run->steps * TICKS_FOR_A_STEP + run->clock_reads * TICKS_FOR_A_CLOCK_READ;
 }
 
 /** Runs an operation whose result comes from the machine's state. */
@@ -60,7 +66,7 @@ static void run_query(machine *run, const path *by)
     if (at->kind == OP_CLOCK) {
         run->changes++;
         run->clock_reads++;
-        value = run->code->clock + machine_ticks(run);
+        value = run->owner->clock + machine_ticks(run);
     }
     FOR_LANES_IN (lane, by->lanes) {
         if (at->kind == OP_IS_SPACE)
@@ -69,6 +75,24 @@ static void run_query(machine *run, const path *by)
         bank_put(registers, at->out[0], lane, at->kind == OP_CLOCK, value);
     }
     registers->unset[at->out[0]] &= ~by->lanes;
+}
+
+/** Ends a path's threads. The path is no longer valid. */
+static void path_exit(machine *run, path *by)
+{
+    warp *owner = by->warp;
+    lane_mask lanes = by->lanes;
+    frames_leave(by);
+    *by = owner->paths[--owner->path_count];
+    owner->live &= ~lanes;
+    owner->block->live -= lane_count(lanes);
+    owner->block->exited += lane_count(lanes);
+    run->exits++;
+    if (run->end != LAUNCH_FINISHED)
+        return;
+    if (owner->path_count)
+        exchanges_resolve(run, owner);
+    barriers_recount(run, owner->block);
 }
 
 /** Runs one of the less common operations, and says whether the path goes straight on. */
@@ -138,8 +162,20 @@ INLINED void run_compute(machine *run, path *by, const op *at, const bank *regis
     lanes_blend(words[at->out[0]], result, lanes, at->size == sizeof(uint64_t));
 }
 
+/** Counts the instructions on one way out of a branch. */
+INLINED void leave_branch(machine *run, const path *by, lane_mask lanes, bool is_taken, bool tells)
+{
+    const op *at = by->at;
+    run->instructions += at->passed[is_taken];
+    if (tells) {
+        uint32_t next = (uint32_t)(at->source - by->frame->function->source->instructions) + 1;
+        tell_instructions(run, by->warp, by->frame, lanes,
+                          (instruction_run){is_taken ? at->mode : next, at->passed[is_taken]});
+    }
+}
+
 /** Moves the path, or those of its lanes that take the jump; says whether it may run on. */
-INLINED bool run_jump(machine *run, path *by, const op *ops, uint32_t limit)
+INLINED bool run_jump(machine *run, path *by, const op *ops, uint32_t limit, bool tells)
 {
     const op *at = by->at;
     const bank *registers = &by->frame->registers;
@@ -149,6 +185,10 @@ INLINED bool run_jump(machine *run, path *by, const op *ops, uint32_t limit)
             taint_use(run, by, at->in[0], USE_BRANCH);
         lane_mask where = lanes_where(registers->words[at->in[0]]);
         taken &= at->is_inverted ? ~where : where;
+        if (taken)
+            leave_branch(run, by, taken, true, tells);
+        if (taken != by->lanes)
+            leave_branch(run, by, by->lanes & ~taken, false, tells);
     }
     if (taken && taken != by->lanes) {
         path_split(by, taken)->at = ops + at->target;
@@ -159,10 +199,11 @@ INLINED bool run_jump(machine *run, path *by, const op *ops, uint32_t limit)
     return by->at->rank < limit;
 }
 
-VECTORISED static void run_path(machine *run, path *by, uint32_t limit)
+/** With `tells` a constant, a run in which nobody asks for instructions has no trace of it. */
+INLINED void run_path(machine *run, path *by, uint32_t limit, bool tells)
 {
     const bank registers = by->frame->registers;
-    const op *ops = by->frame->routine->ops;
+    const op *ops = by->frame->function->ops;
     const lane_mask lanes = by->lanes;
     const bool is_alone = lanes == by->frame->lanes;
     const op *at = by->at;
@@ -178,15 +219,20 @@ VECTORISED static void run_path(machine *run, path *by, uint32_t limit)
                 !access_by_shortcut(run, by, at, &registers, lanes, is_alone || at->is_scratch))
                 break;
         }
-        run->instructions += (uint64_t)(at - counted_to) + (at->kind != OP_JOIN);
+        run->steps += at->index - counted_to->index + (at->kind != OP_JOIN);
+        run->instructions += at[1].tally - counted_to->tally;
+        for (const op *ran = counted_to; tells && ran <= at; ran++)
+            tell_instructions(run, by->warp, by->frame, lanes,
+                              (instruction_run){by->frame->function->first_instructions[ran->index],
+                                                ran[1].tally - ran->tally});
         if (is_access(at)) {
             access_run(run, by);
             at++;
         } else if (at->kind == OP_JOIN) {
             goes_on = at->rank < limit && !(at->is_loop_head && lap_ends_turn(run, by));
             at++;
-        } else if (at->kind == OP_BRANCH || at->kind == OP_JUMP) {
-            goes_on = run_jump(run, by, ops, limit);
+        } else if (has_target(at)) {
+            goes_on = run_jump(run, by, ops, limit, tells);
             at = by->at;
         } else {
             goes_on = run_other(run, by);
@@ -194,6 +240,16 @@ VECTORISED static void run_path(machine *run, path *by, uint32_t limit)
         }
         counted_to = at;
     }
+}
+
+VECTORISED static void run_path_silently(machine *run, path *by, uint32_t limit)
+{
+    run_path(run, by, limit, false);
+}
+
+__attribute__((noinline)) static void run_path_telling(machine *run, path *by, uint32_t limit)
+{
+    run_path(run, by, limit, true);
 }
 
 static bool has_yielded(const warp *self)
@@ -209,10 +265,12 @@ void warp_run(machine *run, warp *self)
     while (run->end == LAUNCH_FINISHED && !self->is_paused && !self->block->was_released) {
         uint32_t limit = 0;
         path *next = paths_pick(self, &limit);
-        if (next && run->instructions > run->config->instruction_budget)
+        if (next && run->steps > run->config->step_budget)
             machine_stop(run, next, (stop_event){.end = LAUNCH_OVER_BUDGET});
+        else if (next && !run->tells_instructions)
+            run_path_silently(run, next, limit);
         else if (next)
-            run_path(run, next, limit);
+            run_path_telling(run, next, limit);
         else if (has_yielded(self) || !exchanges_force(run, self))
             return;
     }

@@ -1,7 +1,7 @@
+#include "sim/code/decode/access.h"
 #include "sim/code/address.h"
-#include "sim/code/decode/decoder.h"
-
-#include <string.h>
+#include "sim/code/decode/operands.h"
+#include "sim/code/decode/variables.h"
 
 #define SPACES "global shared shared::cta local const param param::func param::entry "
 #define ORDERING "weak volatile relaxed acquire release acq_rel sc mmio cta gpu sys gl "

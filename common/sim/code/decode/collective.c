@@ -1,7 +1,6 @@
+#include "sim/code/decode/collective.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
-#include <string.h>
+#include "sim/code/decode/operands.h"
 
 static void decode_barrier(decoder *self)
 {

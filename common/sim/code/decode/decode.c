@@ -1,13 +1,25 @@
+#include "sim/code/decode/decode.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
-#include <search.h>
+#include "sim/code/decode/access.h"
+#include "sim/code/decode/collective.h"
+#include "sim/code/decode/operands.h"
+#include "sim/code/decode/rank.h"
+#include "sim/code/decode/simplify.h"
+#include "sim/code/decode/slots.h"
+#include "sim/code/decode/tally.h"
+#include "sim/code/decode/uses.h"
+#include "sim/code/decode/variables.h"
 #include <stdlib.h>
-#include <string.h>
 
 static void decode_arithmetic(decoder *self)
 {
     const ptx_instruction *instruction = self->instruction;
+    slot address = address_in_depot(self);
+    if (address) {
+        emit_move(self, result_operand(self, instruction->operands, PTX_U64, false), address,
+                  PTX_U64);
+        return;
+    }
     alu_step steps[ALU_MAX_STEPS];
     unsigned count = alu_plan(instruction, steps);
     if (!count)
@@ -34,7 +46,7 @@ static void resolve_callee(decoder *self, call *made, const char *name)
                     [BUILTIN_ASSERT] = {"__assertfail", 0, 5},
                     [BUILTIN_MALLOC] = {"malloc", 1, 1},
                     [BUILTIN_FREE] = {"free", 0, 1}};
-    symbol *named = program_symbol(self->code, self->function->module, name);
+    symbol *named = linkage_symbol(self->symbols, self->module, name);
     if (named && named->function && !named->function->is_kernel) {
         made->callee = named;
         return;
@@ -70,13 +82,14 @@ static void decode_call(decoder *self)
     const ptx_operand *end = operand + instruction->operand_count;
     if (!expect_operands(self, instruction->operand_count && operand->kind == PTX_LIST ? 2 : 1, 4))
         return;
-    op made = {.kind = OP_CALL, .call = allocate(1, sizeof(call))};
+    op made = {.kind = OP_CALL, .call = arena_allocate(&self->symbols->arena, sizeof(call))};
     if (operand->kind == PTX_LIST)
         add_places(self, made.call, operand++);
     made.call->result_count = made.call->place_count;
     const ptx_operand *callee = operand++;
     if (operand < end && operand->kind == PTX_LIST)
         add_places(self, made.call, operand);
+    arena_adopt(&self->symbols->arena, made.call->places);
     if (callee->kind == PTX_SYMBOL)
         resolve_callee(self, made.call, callee->name);
     else
@@ -109,12 +122,6 @@ static void decode_switch(decoder *self)
     emit(self, (op){.kind = OP_TRAP});
 }
 
-static bool is_jump(const ptx_instruction *instruction)
-{
-    return !strcmp(instruction->opcode, "bra") && instruction->operand_count == 1 &&
-           instruction->operands[0].kind == PTX_LABEL;
-}
-
 static void emit_return(decoder *self)
 {
     emit(self, (op){.kind = self->made->source->is_kernel ? OP_EXIT : OP_RETURN});
@@ -144,19 +151,6 @@ static bool decode_control(decoder *self)
     return true;
 }
 
-static void release_ops(routine *made, size_t from)
-{
-    for (op *at = made->ops + from; at < made->ops + made->op_count; at++) {
-        if (at->kind == OP_CALL) {
-            free(at->call->places);
-            free(at->call);
-        } else if (at->kind == OP_UNSUPPORTED) {
-            free(at->refusal);
-        }
-        at->kind = OP_REMOVED;
-    }
-}
-
 static void decode_instruction(decoder *self, uint32_t index)
 {
     const ptx_instruction *instruction = self->instruction;
@@ -168,12 +162,11 @@ static void decode_instruction(decoder *self, uint32_t index)
     if (instruction->guard)
         emit_branch(self, instruction->guard, false, index + 1);
     size_t start = self->made->op_count;
-    if (!decode_control(self) && !decode_access(self) && !decode_collective(self) &&
-        !decode_variable_address(self))
+    if (!decode_control(self) && !decode_access(self) && !decode_collective(self))
         decode_arithmetic(self);
     commit_results(self);
     if (self->refusal) {
-        release_ops(self->made, start);
+        self->made->op_count = start;
         emit(self, (op){.kind = OP_UNSUPPORTED, .refusal = self->refusal});
         self->refusal = NULL;
     }
@@ -181,7 +174,7 @@ static void decode_instruction(decoder *self, uint32_t index)
 
 static void decode_body(decoder *self)
 {
-    routine *made = self->made;
+    decoded_function *made = self->made;
     const ptx_function *function = made->source;
     static const ptx_instruction implied_return = {.spelling = "ret", .opcode = "ret"};
 
@@ -194,18 +187,19 @@ static void decode_body(decoder *self)
         emit(self, (op){.kind = OP_JOIN});
         decode_instruction(self, i);
     }
-    for (op *at = made->ops; at < made->ops + made->op_count; at++)
-        if (at->kind == OP_JUMP || at->kind == OP_BRANCH)
+    for (op *at = made->ops; at < made->ops + made->op_count; at++) {
+        if (has_target(at)) {
+            at->mode = at->target;
             at->target = labels[at->target];
+        }
+    }
     free(labels);
 }
 
-void routine_decode(routine *made, program *code, const symbol *function)
+static void translate(linkage *symbols, const ptx_module *module, decoded_function *made)
 {
-    decoder self = {.code = code, .function = function, .made = made};
-    const ptx_function *source = made->source = function->function;
-    made->is_debug = function->module->is_debug;
-
+    decoder self = {symbols, module, made, .preset_slots.record_size = sizeof(slot)};
+    const ptx_function *source = made->source;
     new_slot(&self, true);
     made->slots[0].is_preset = true;
     for (size_t i = 0; i < source->register_count; i++) {
@@ -216,24 +210,35 @@ void routine_decode(routine *made, program *code, const symbol *function)
     variables_lay_out(&self);
     decode_body(&self);
     free(self.homes);
-    tdestroy(self.presets_seen, free);
-
-    simplify(made);
-    trace_uses(made, code);
-    rank_operations(made);
-    slots_assign(made);
+    table_clear(&self.preset_slots);
 }
 
-void routine_destroy(routine *self)
+const decoded_function *decode_function(linkage *symbols, symbol *function)
 {
-    release_ops(self, 0);
-    free(self->ops);
-    free(self->slots);
-    free(self->presets);
-    free(self->places);
-    free(self->objects);
-    free(self->shared_numbers);
-    free(self->parameter_uses);
-    free(self->placements);
-    free(self);
+    if (function->decoded)
+        return function->decoded;
+    decoded_function *made = arena_allocate(&symbols->arena, sizeof *made);
+    *made = (decoded_function){function->function, .is_debug = function->module->is_debug};
+    function->decoded = made;
+    translate(symbols, function->module, made);
+    simplify(made, symbols->omitted_passes);
+    for (size_t i = made->op_count; i-- > 0;)
+        if (made->ops[i].kind == OP_CALL && made->ops[i].call->callee)
+            decode_function(symbols, made->ops[i].call->callee);
+    trace_uses(made, symbols);
+    rank_operations(made);
+    slots_assign(made, !(symbols->omitted_passes & PASS_SHARE_SLOTS));
+    tally_instructions(made);
+
+    void *arrays[] = {made->ops,
+                      made->slots,
+                      made->presets,
+                      made->objects,
+                      made->shared_numbers,
+                      made->places,
+                      made->place_uses,
+                      made->first_instructions};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        arena_adopt(&symbols->arena, arrays[i]);
+    return made;
 }

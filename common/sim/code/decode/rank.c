@@ -1,10 +1,5 @@
-/** @file
- *  Orders the basic blocks so that each comes after those that lead to it, and a loop's exits
- *  after the whole loop. Running the lowest-ranked lanes first then reunites a warp wherever its
- *  paths meet, however the compiler laid the code out. */
+#include "sim/code/decode/rank.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
 #include <stdlib.h>
 
 typedef struct node {
@@ -17,7 +12,7 @@ typedef struct node {
 } node;
 
 typedef struct ranker {
-    routine *made;
+    decoded_function *made;
     node *nodes;
     uint32_t *stack;
     size_t depth;
@@ -69,12 +64,7 @@ static void search(ranker *self, uint32_t index, uint32_t scope)
         rank_component(self, index);
 }
 
-static bool falls_through(const op *at)
-{
-    return at->kind != OP_JUMP && at->kind != OP_RETURN && at->kind != OP_EXIT;
-}
-
-void rank_operations(routine *made)
+void rank_operations(decoded_function *made)
 {
     ranker self = {.made = made, .next_rank = (uint32_t)made->op_count};
     uint32_t *node_at = allocate(made->op_count, sizeof *node_at);
@@ -89,7 +79,7 @@ void rank_operations(routine *made)
     for (node *block = self.nodes; block < self.nodes + count; block++) {
         const op *last = &made->ops[block->end - 1];
         // What is searched first is ranked last, so the fall-through side of an `if` runs first.
-        if (last->kind == OP_JUMP || last->kind == OP_BRANCH)
+        if (has_target(last))
             block->next[block->next_count++] = node_at[last->target];
         if (falls_through(last))
             block->next[block->next_count++] = node_at[block->end];

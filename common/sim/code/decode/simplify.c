@@ -1,18 +1,12 @@
+#include "sim/code/decode/simplify.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
+#include "sim/code/decode/usage.h"
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_HOPS = 16 };
 
-static bool has_target(const op *at)
-{
-    return at->kind == OP_JUMP || at->kind == OP_BRANCH;
-}
-
 /** The first operation from `index` on that does something. */
-static uint32_t skip_labels(const routine *made, uint32_t index)
+static uint32_t skip_labels(const decoded_function *made, uint32_t index)
 {
     while (made->ops[index].kind == OP_JOIN || made->ops[index].kind == OP_REMOVED)
         index++;
@@ -20,7 +14,7 @@ static uint32_t skip_labels(const routine *made, uint32_t index)
 }
 
 /** Drops removed operations, and labels that nothing jumps to. */
-static void compact(routine *made)
+static void compact(decoded_function *made)
 {
     uint32_t *moved_to = allocate(made->op_count, sizeof *moved_to);
     for (const op *at = made->ops; at < made->ops + made->op_count; at++)
@@ -42,7 +36,7 @@ static void compact(routine *made)
     free(moved_to);
 }
 
-static void shorten_jumps(routine *made)
+static void shorten_jumps(decoded_function *made)
 {
     for (uint32_t i = (uint32_t)made->op_count; i-- > 0;) {
         op *at = &made->ops[i];
@@ -62,14 +56,15 @@ static void shorten_jumps(routine *made)
     }
 }
 
-static void pass_on_name(routine *made, slot from, slot to)
+static void pass_on_name(decoded_function *made, slot from, slot to)
 {
     if (!made->slots[to].name)
         made->slots[to].name = made->slots[from].name;
 }
 
 /** Whether `source` holds the same value from the copy at `index` to the copy's last use. */
-static bool outlasts_copy(const routine *made, const usage *used, uint32_t index, bool at_entry)
+static bool outlasts_copy(const decoded_function *made, const usage *used, uint32_t index,
+                          bool at_entry)
 {
     slot source = made->ops[index].in[0];
     const usage *copy = &used[made->ops[index].out[0]];
@@ -89,7 +84,7 @@ static bool outlasts_copy(const routine *made, const usage *used, uint32_t index
     return true;
 }
 
-static bool is_result(const routine *made, slot value)
+static bool is_result(const decoded_function *made, slot value)
 {
     for (size_t i = 0; i < made->source->result_count; i++)
         if (made->places[i].slot == value)
@@ -98,7 +93,7 @@ static bool is_result(const routine *made, slot value)
 }
 
 /** Lets the readers of a copy read the original. */
-static void forward_copies(routine *made)
+static void forward_copies(decoded_function *made)
 {
     usage *used = usage_find(made);
     slot *original = allocate(made->slot_count, sizeof *original);
@@ -121,7 +116,7 @@ static void forward_copies(routine *made)
 }
 
 /** Merges an operation with the one before it, if it alone reads that one's result. */
-static void merge_neighbours(routine *made)
+static void merge_neighbours(decoded_function *made)
 {
     usage *used = usage_find(made);
     for (op *at = made->ops + 1; at < made->ops + made->op_count; at++) {
@@ -144,12 +139,16 @@ static void merge_neighbours(routine *made)
     free(used);
 }
 
-void simplify(routine *made)
+void simplify(decoded_function *made, unsigned omitted)
 {
-    static void (*const passes[])(routine *) = {shorten_jumps, forward_copies, merge_neighbours};
     compact(made);
-    for (size_t i = 0; i < COUNT_OF(passes); i++) {
-        passes[i](made);
-        compact(made);
-    }
+    if (!(omitted & PASS_SHORTEN_JUMPS))
+        shorten_jumps(made);
+    compact(made);
+    if (!(omitted & PASS_FORWARD_COPIES))
+        forward_copies(made);
+    compact(made);
+    if (!(omitted & PASS_MERGE_NEIGHBOURS))
+        merge_neighbours(made);
+    compact(made);
 }

@@ -1,13 +1,10 @@
-/** @file
- *  The compiler gives every value a register of its own. Most live for a few operations, and by
- *  sharing slots they keep a frame small enough for the processor's nearest cache. */
+#include "sim/code/decode/slots.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
+#include "sim/code/decode/usage.h"
 #include <stdlib.h>
 
 typedef struct layout {
-    routine *made;
+    decoded_function *made;
     usage *used;
     slot *assigned; /**< For each of the decoder's slots. */
     slot_info *slots;
@@ -66,7 +63,7 @@ static void assign_operation(layout *self, uint32_t index)
         renumber(self, op_output(at, i), index);
 }
 
-void slots_assign(routine *made)
+void slots_assign(decoded_function *made, bool shares)
 {
     layout self = {
         .made = made,
@@ -75,6 +72,8 @@ void slots_assign(routine *made)
         .spare = {allocate(made->slot_count, sizeof(slot)),
                   allocate(made->slot_count, sizeof(slot))},
     };
+    for (size_t i = 0; i < made->slot_count; i++)
+        self.used[i].is_scratch &= shares;
     add_slot(&self, made->slots[0]);
     assign_lasting(&self, true);
     made->first_kept = (slot)self.slot_count;

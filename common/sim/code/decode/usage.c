@@ -1,7 +1,5 @@
+#include "sim/code/decode/usage.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
-#include <stdlib.h>
 
 size_t op_input_count(const op *at)
 {
@@ -55,7 +53,7 @@ static void touch(usage *used, uint32_t index, uint32_t run_start, bool writes, 
     (*(writes ? &used->writes : &used->reads))++;
 }
 
-usage *usage_find(const routine *made)
+usage *usage_find(const decoded_function *made)
 {
     usage *used = allocate(made->slot_count, sizeof *used);
     uint32_t run_start = 0;

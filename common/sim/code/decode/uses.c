@@ -1,10 +1,7 @@
-/** @file
- *  Follows each value forwards, whatever the order of execution, to what it is used for. */
+#include "sim/code/decode/uses.h"
 #include "base/text.h"
-#include "sim/code/decode/decoder.h"
-
+#include "sim/code/decode/usage.h"
 #include <stdlib.h>
-#include <string.h>
 
 /** What a value can reach. */
 enum {
@@ -18,8 +15,7 @@ enum {
 };
 
 typedef struct tracer {
-    routine *made;
-    program *code;
+    decoded_function *made;
     uint8_t *uses; /**< For each slot. */
     bool changed;
 } tracer;
@@ -44,15 +40,15 @@ static void trace_call(tracer *self, op *at)
         return;
     slot result = made->result_count ? made->places[0].slot : 0;
     unsigned result_uses = result ? self->uses[result] : 0;
-    const routine *callee = made->callee ? symbol_routine(self->code, made->callee) : NULL;
+    const decoded_function *callee = made->callee ? made->callee->decoded : NULL;
     bool is_known =
-        callee && callee->parameter_uses &&
+        callee && callee->place_uses &&
         made->place_count == callee->source->result_count + callee->source->parameter_count;
     self->made->writes_anywhere |= !is_known || callee->writes_anywhere;
     if (!is_known || callee->returns_found_pointer)
         found_pointer(self, result_uses);
     for (size_t i = made->result_count; i < made->place_count; i++) {
-        unsigned uses = is_known ? callee->parameter_uses[i] : USED_FOR_ANYTHING;
+        unsigned uses = is_known ? callee->place_uses[i] : USED_FOR_ANYTHING;
         add_use(self, made->places[i].slot,
                 uses & USED_AS_RESULT ? (uses & ~(unsigned)USED_AS_RESULT) | result_uses : uses);
     }
@@ -99,7 +95,7 @@ static void trace_operation(tracer *self, op *at)
 }
 
 /** Whether a value is computed only to be stored. */
-static bool has_one_reader(const routine *made, const usage *used, slot value)
+static bool has_one_reader(const decoded_function *made, const usage *used, slot value)
 {
     while (used[value].reads == 1 && used[value].writes == 1) {
         const op *writer = &made->ops[used[value].last_write];
@@ -114,7 +110,7 @@ static bool has_one_reader(const routine *made, const usage *used, slot value)
 
 static void give_traits(const tracer *self)
 {
-    routine *made = self->made;
+    decoded_function *made = self->made;
     usage *used = usage_find(made);
     for (op *at = made->ops; at < made->ops + made->op_count; at++) {
         unsigned uses = 0;
@@ -135,21 +131,21 @@ static void give_traits(const tracer *self)
     free(used);
 }
 
-static bool is_math(const routine *made, const program *code)
+static bool is_math(const decoded_function *made, const linkage *symbols)
 {
     const ptx_function *function = made->source;
     if (function->result_count != 1 || !made->places[0].slot || !strncmp(function->name, "_Z", 2))
         return false;
     for (size_t i = 1; i <= function->parameter_count; i++)
-        if (made->parameter_uses[i] & USED_TO_STORE)
+        if (made->place_uses[i] & USED_TO_STORE)
             return false;
     const char *file = made->ops[made->op_count / 2].source->position.file;
-    return !file || is_library_file(code->libraries, file);
+    return !file || is_library_file(symbols->libraries, file);
 }
 
-void trace_uses(routine *made, program *code)
+void trace_uses(decoded_function *made, const linkage *symbols)
 {
-    tracer self = {made, code, allocate(made->slot_count, sizeof(uint8_t)), true};
+    tracer self = {made, allocate(made->slot_count, sizeof(uint8_t)), true};
     const ptx_function *function = made->source;
     for (size_t i = 0; i < function->result_count; i++)
         add_use(&self, made->places[i].slot, USED_AS_RESULT);
@@ -165,13 +161,13 @@ void trace_uses(routine *made, program *code)
         value->is_written_through = uses & USED_TO_STORE;
         // A kernel's own presets are looked up at each launch. A callee's are not.
         if (!function->is_kernel && value->kind == PRESET_LITERAL &&
-            memory_find(code->memory, value->value))
+            memory_find(symbols->memory, value->value))
             found_pointer(&self, uses);
     }
     size_t place_count = function->result_count + function->parameter_count;
-    made->parameter_uses = allocate(place_count, sizeof *made->parameter_uses);
+    made->place_uses = allocate(place_count, sizeof *made->place_uses);
     for (size_t i = 0; i < place_count; i++)
-        made->parameter_uses[i] = made->places[i].slot ? self.uses[made->places[i].slot] : 0;
-    made->is_math = made->is_debug && is_math(made, code);
+        made->place_uses[i] = made->places[i].slot ? self.uses[made->places[i].slot] : 0;
+    made->is_math = made->is_debug && is_math(made, symbols);
     free(self.uses);
 }

@@ -1,8 +1,6 @@
+#include "sim/code/decode/variables.h"
 #include "base/text.h"
 #include "sim/code/address.h"
-#include "sim/code/decode/decoder.h"
-
-#include <string.h>
 
 enum { FRAME_ALIGNMENT = 16, LARGEST_LOCAL = 1 << 20 };
 
@@ -37,7 +35,7 @@ static void find_variables_in_memory(decoder *self)
 
 static void place_variable(decoder *self, uint32_t index, uint32_t *next)
 {
-    routine *made = self->made;
+    decoded_function *made = self->made;
     const ptx_variable *variable = &made->source->variables[index];
     home *where = &self->homes[index];
     uint32_t size = variable->size < LARGEST_LOCAL ? (uint32_t)variable->size : LARGEST_LOCAL;
@@ -68,7 +66,7 @@ static void place_variable(decoder *self, uint32_t index, uint32_t *next)
 
 void variables_lay_out(decoder *self)
 {
-    routine *made = self->made;
+    decoded_function *made = self->made;
     const ptx_function *function = made->source;
     size_t place_count = function->result_count + function->parameter_count;
     self->homes = allocate(function->variable_count, sizeof *self->homes);
@@ -97,7 +95,7 @@ const home *variable_home(decoder *self, uint32_t index)
 
 slot shared_slot(decoder *self, uint32_t number, bool is_wide)
 {
-    routine *made = self->made;
+    decoded_function *made = self->made;
     if (!number)
         refuse(self, "more than %d shared arrays in one program",
                SHARED_NUMBERS - SHARED_FIRST_STATIC);
@@ -108,7 +106,7 @@ slot shared_slot(decoder *self, uint32_t number, bool is_wide)
 
 static slot address_of_shared(decoder *self, const ptx_variable *variable, bool is_wide)
 {
-    uint32_t number = program_shared_number(self->code, variable);
+    uint32_t number = linkage_shared_number(self->symbols, variable);
     if (number == SHARED_DYNAMIC && !self->made->dynamic_shared)
         self->made->dynamic_shared = variable;
     return shared_slot(self, number, is_wide);
@@ -121,10 +119,10 @@ static slot object_address(decoder *self, uint32_t object)
 
 static slot address_of_symbol(decoder *self, const char *name, bool is_wide)
 {
-    symbol *named = program_symbol(self->code, self->function->module, name);
+    symbol *named = linkage_symbol(self->symbols, self->module, name);
     if (named && named->variable && named->variable->space == PTX_SHARED)
         return address_of_shared(self, named->variable, is_wide);
-    uint64_t address = named ? symbol_address(self->code, named) : 0;
+    uint64_t address = named ? linkage_address(self->symbols, named) : 0;
     if (!named)
         refuse(self, "`%s`, which no source file defines", name);
     else if (!address)
@@ -151,7 +149,7 @@ slot address_of(decoder *self, const ptx_operand *operand, bool is_wide)
     return object_address(self, variable_home(self, operand->index)->object);
 }
 
-bool decode_variable_address(decoder *self)
+slot address_in_depot(decoder *self)
 {
     const ptx_instruction *instruction = self->instruction;
     const ptx_operand *operands = instruction->operands;
@@ -159,7 +157,7 @@ bool decode_variable_address(decoder *self)
         instruction->operand_count != 3 || operands[1].kind != PTX_REGISTER ||
         operands[2].kind != PTX_INTEGER ||
         strncmp(self->made->source->registers[operands[1].index].name, "%SP", 3) != 0)
-        return false;
+        return 0;
 
     const ptx_part *largest = NULL;
     for (const ptx_part *part = self->depot->parts;
@@ -168,10 +166,8 @@ bool decode_variable_address(decoder *self)
             (!largest || part->size > largest->size))
             largest = part;
     if (!largest)
-        return false;
+        return 0;
     uint32_t object = self->homes[self->depot - self->made->source->variables].object + 1 +
                       (uint32_t)(largest - self->depot->parts);
-    emit_move(self, result_operand(self, &operands[0], PTX_U64, false),
-              object_address(self, object), PTX_U64);
-    return true;
+    return object_address(self, object);
 }

@@ -1,0 +1,16 @@
+/** @file
+ *  An instruction's operands as slots. */
+#ifndef PITFALLS_SIM_CODE_DECODE_OPERANDS_H
+#define PITFALLS_SIM_CODE_DECODE_OPERANDS_H
+
+#include "sim/code/decode/decoder.h"
+
+/** A slot that holds the operand, as wide as `type` is. */
+slot read_operand(decoder *self, const ptx_operand *operand, ptx_type type);
+/** The slot to write a `type` to, for it to reach the operand after commit_results(). With
+ *  `indirectly`, the register keeps its value until then, and a narrow signed value is extended. */
+slot result_operand(decoder *self, const ptx_operand *operand, ptx_type type, bool indirectly);
+/** Moves the pending results into their registers. */
+void commit_results(decoder *self);
+
+#endif

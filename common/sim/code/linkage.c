@@ -1,0 +1,149 @@
+#include "sim/code/linkage.h"
+#include "base/text.h"
+#include "sim/code/address.h"
+#include <stdlib.h>
+
+void linkage_clear(linkage *self)
+{
+    arena_clear(&self->arena);
+    free(self->symbols);
+    free(self->by_name);
+    free(self->shared);
+}
+
+static void add_symbol(linkage *self, symbol defined)
+{
+    size_t count = defined.number = self->symbol_count;
+    symbol *kept = arena_copy(&self->arena, &defined, sizeof defined);
+    APPEND(self->by_name, count, kept);
+    APPEND(self->symbols, self->symbol_count, kept);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp((*(symbol *const *)a)->name, (*(symbol *const *)b)->name);
+}
+
+void linkage_add(linkage *self, const ptx_module *module)
+{
+    for (size_t i = 0; i < module->function_count; i++) {
+        const ptx_function *function = &module->functions[i];
+        add_symbol(self, (symbol){function->name, module, .function = function});
+    }
+    for (size_t i = 0; i < module->variable_count; i++) {
+        const ptx_variable *variable = &module->variables[i];
+        if (!variable->is_extern || variable->space == PTX_SHARED)
+            add_symbol(self, (symbol){variable->name, module, .variable = variable});
+    }
+    if (self->symbol_count)
+        qsort(self->by_name, self->symbol_count, sizeof(symbol *), compare_names);
+}
+
+symbol *linkage_symbol(const linkage *self, const ptx_module *module, const char *name)
+{
+    size_t low = 0;
+    for (size_t high = self->symbol_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(self->by_name[middle]->name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    symbol *own = NULL;
+    symbol *visible = NULL;
+    for (; low < self->symbol_count && !strcmp(self->by_name[low]->name, name); low++) {
+        symbol *found = self->by_name[low];
+        if (found->module == module || (!module && !own))
+            own = found;
+        if (!visible &&
+            (found->function ? found->function->is_visible : found->variable->is_visible))
+            visible = found;
+    }
+    return own ? own : visible;
+}
+
+uint32_t linkage_shared_number(linkage *self, const ptx_variable *variable)
+{
+    if (variable->is_extern && variable->size == 0)
+        return SHARED_DYNAMIC;
+    size_t index = 0;
+    while (index < self->shared_count && self->shared[index] != variable)
+        index++;
+    if (index + SHARED_FIRST_STATIC >= SHARED_NUMBERS)
+        return 0;
+    if (index == self->shared_count)
+        APPEND(self->shared, self->shared_count, variable);
+    return (uint32_t)index + SHARED_FIRST_STATIC;
+}
+
+static void initialise(linkage *self, const symbol *named)
+{
+    const ptx_variable *variable = named->variable;
+    region_fill(named->region, 0, 0, variable->size);
+    if (variable->initial_size)
+        region_write(named->region, 0, variable->initial, variable->initial_size);
+    for (size_t i = 0; i < variable->relocation_count; i++) {
+        const ptx_relocation *relocation = &variable->relocations[i];
+        symbol *target = linkage_symbol(self, named->module, relocation->symbol);
+        uint64_t address =
+            target ? linkage_address(self, target) + (uint64_t)relocation->addend : 0;
+        uint64_t size = relocation->byte < 0 ? sizeof address : 1;
+        address >>= relocation->byte < 0 ? 0 : 8 * relocation->byte;
+        if (relocation->offset + size <= variable->size)
+            region_write(named->region, relocation->offset, &address, size);
+    }
+}
+
+static region *place_variable(linkage *self, symbol *named)
+{
+    const ptx_variable *variable = named->variable;
+    if (named->region || (variable->space != PTX_GLOBAL && variable->space != PTX_CONST))
+        return named->region;
+    region_kind kind = variable->space == PTX_CONST ? REGION_CONSTANT
+                       : variable->is_managed       ? REGION_MANAGED
+                                                    : REGION_VARIABLE;
+    named->region = memory_allocate(self->memory, kind, variable->size);
+    if (named->region) {
+        named->region->source = variable->source;
+        initialise(self, named);
+    }
+    return named->region;
+}
+
+uint64_t linkage_address(linkage *self, symbol *named)
+{
+    if (named->function) {
+        named->is_pointed_to = true;
+        return FUNCTION_WINDOW + named->number * sizeof(uint64_t);
+    }
+    region *placed = place_variable(self, named);
+    return placed ? placed->address : 0;
+}
+
+const symbol *linkage_function_at(const linkage *self, uint64_t pointer)
+{
+    uint64_t number = (pointer - FUNCTION_WINDOW) / sizeof(uint64_t);
+    if (number >= self->symbol_count || !self->symbols[number]->is_pointed_to ||
+        self->symbols[number]->function->is_kernel)
+        return NULL;
+    return self->symbols[number];
+}
+
+void linkage_reset(linkage *self)
+{
+    for (size_t i = 0; i < self->symbol_count; i++)
+        if (self->symbols[i]->region && !self->symbols[i]->region->is_freed)
+            initialise(self, self->symbols[i]);
+}
+
+uint32_t parameter_offset(const ptx_function *function, size_t parameter)
+{
+    const ptx_variable *parameters = function->variables + function->result_count;
+    uint32_t offset = 0;
+    for (size_t i = 0;; i++) {
+        offset += -offset % parameters[i].alignment;
+        if (i == parameter)
+            return offset;
+        offset += (uint32_t)parameters[i].size;
+    }
+}

@@ -1,0 +1,21 @@
+/** @file
+ *  What the decoder can tell of an access from its instruction and the code around it. */
+#ifndef PITFALLS_SIM_CODE_TRAITS_H
+#define PITFALLS_SIM_CODE_TRAITS_H
+
+/** One bit of a set. */
+typedef enum site_trait {
+    SITE_ATOMIC = 1 << 0,       /**< `atom`, `red`, or relaxed, acquire or release. */
+    SITE_VOLATILE = 1 << 1,     /**< `.volatile`. */
+    SITE_RELEASES = 1 << 2,     /**< Release semantics. */
+    SITE_BLOCK_SCOPE = 1 << 3,  /**< `.cta`: atomic only among one block's threads. */
+    SITE_DECIDES = 1 << 4,      /**< The value read reaches a comparison. */
+    SITE_SEEDS_CAS = 1 << 5,    /**< The value read is what a compare-and-swap expects. */
+    SITE_ONLY_COPY = 1 << 6,    /**< The value written is computed, and goes nowhere else. */
+    SITE_EXCHANGES = 1 << 7,    /**< `atom.exch` or `atom.cas`. */
+    SITE_USED = 1 << 8,         /**< The value read is used for something. */
+    SITE_RETURNED = 1 << 9,     /**< It is returned, so the caller's site says how it is used. */
+    SITE_SPECULATIVE = 1 << 10, /**< The optimiser may have moved the read out of an `if`. */
+} site_trait;
+
+#endif

@@ -1,0 +1,17 @@
+/** @file
+ *  Calls and returns. */
+#ifndef PITFALLS_SIM_EXEC_FRAMES_H
+#define PITFALLS_SIM_EXEC_FRAMES_H
+
+#include "sim/exec/machine.h"
+
+/** A frame for some lanes; `parent` is NULL for a kernel. */
+frame *frame_open(machine *run, warp *owner, context *where, frame *parent, lane_mask lanes);
+/** Takes a path's lanes out of all their frames. A frame is spare once none is left. */
+void frames_leave(const path *by);
+/** Runs an OP_CALL. Lanes that call another function are left on a path of their own. */
+void call_enter(machine *run, path *by);
+/** Runs an OP_RETURN. */
+void call_return(machine *run, path *by);
+
+#endif

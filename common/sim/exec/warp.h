@@ -1,0 +1,14 @@
+/** @file
+ *  The interpreter's loop. It runs one path of a warp for as long as no other has a better claim.
+ */
+#ifndef PITFALLS_SIM_EXEC_WARP_H
+#define PITFALLS_SIM_EXEC_WARP_H
+
+#include "sim/exec/machine.h"
+
+/** Runs a warp until it has exited, waits, or has had its turn. */
+void warp_run(machine *run, warp *self);
+/** How far the launch has moved `%clock64`. */
+uint64_t machine_ticks(const machine *run);
+
+#endif
