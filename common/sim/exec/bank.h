@@ -5,7 +5,7 @@
 #define PITFALLS_SIM_EXEC_BANK_H
 
 #include "sim/alu/lanes.h"
-#include "sim/memory/unset.h"
+#include "sim/memory/region.h"
 
 /** A wide register takes two rows, and is described by the first. */
 typedef struct bank {

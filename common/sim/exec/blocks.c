@@ -170,10 +170,8 @@ static void destroy_block_slot(const machine *run, block_slot *block)
         bank_release(&each->stack);
     }
     for (size_t i = 0; i < run->kernel->shared_count; i++) {
-        region *array = &block->shared[i];
-        region_release_notes(array);
-        region_drop_shadow(array);
-        sparse_unmap(array->bytes, array->size);
+        region_release(&block->shared[i]);
+        sparse_unmap(block->shared[i].bytes, block->shared[i].size);
     }
     for (unsigned number = 0; number < CARD_BLOCK_BARRIERS; number++)
         free(block->barriers[number].arrivals);

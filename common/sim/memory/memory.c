@@ -1,7 +1,6 @@
 #include "sim/memory/memory.h"
 
 #include "base/text.h"
-#include "sim/memory/unset.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -100,44 +99,17 @@ region *memory_register(memory *self, void *bytes, uint64_t size)
     return made;
 }
 
-void region_add_note(region *self, region_note *note, note_release *release)
-{
-    *note = (region_note){release, self->first_note};
-    self->first_note = note;
-}
-
-void region_drop_note(region *self, region_note *note)
-{
-    region_note **link = &self->first_note;
-    while (*link != note)
-        link = &(*link)->next;
-    *link = note->next;
-    note->release(note);
-}
-
-void region_release_notes(region *self)
-{
-    while (self->first_note)
-        region_drop_note(self, self->first_note);
-    for (unsigned owner = 0; owner < REGION_NOTE_OWNERS; owner++) {
-        if (self->notes[owner])
-            self->notes[owner]->release(self->notes[owner]);
-        self->notes[owner] = NULL;
-    }
-}
-
 static void release_bytes(memory *self, region *freed)
 {
     if (freed->is_freed)
         return;
-    region_release_notes(freed);
+    region_release(freed);
     if (region_is_host_visible(freed)) {
         munmap((void *)(uintptr_t)freed->address, mapped_size(freed));
         munmap(freed->bytes, mapped_size(freed));
     } else {
         sparse_unmap(freed->bytes, freed->size);
     }
-    region_drop_shadow(freed);
     freed->bytes = NULL;
     freed->is_freed = true;
     // Its own links stay, so that a walk over the live regions can free them as it goes.
@@ -153,7 +125,7 @@ void memory_free(memory *self, region *freed, ptx_position where)
     if (freed->is_freed)
         return;
     if (freed->kind == REGION_REGISTERED) {
-        region_release_notes(freed);
+        region_release(freed);
         for (size_t i = 0; i < self->registered_count; i++)
             if (self->registered[i] == freed)
                 self->registered[i] = self->registered[--self->registered_count];
@@ -167,7 +139,7 @@ void memory_free(memory *self, region *freed, ptx_position where)
 void memory_destroy(memory *self)
 {
     for (size_t i = 0; i < self->registered_count; i++) {
-        region_release_notes(self->registered[i]);
+        region_release(self->registered[i]);
         free(self->registered[i]);
     }
     for (size_t i = 0; i < self->count; i++) {

@@ -1,5 +1,5 @@
+#include "sim/memory/sparse.h"
 #include "base/text.h"
-#include "sim/memory/memory.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,5 +1,6 @@
 #include "sim/ptx/lines.h"
 
+#include "base/moves.h"
 #include "sim/ptx/expression.h"
 
 #include <string.h>
@@ -14,10 +15,11 @@ typedef struct place {
     uint32_t file, line, column;
 } place;
 
-ptx_lines lines_start(arena *module_arena)
+ptx_lines lines_start(arena *module_arena, const char *moves)
 {
     return (ptx_lines){
         .module_arena = module_arena,
+        .moves = moves,
         .files.record_size = sizeof(const char *),
         .places.record_size = sizeof(const ptx_position *),
     };
@@ -100,7 +102,7 @@ static const char *unescape(const char *from, char *to)
     return from + 1;
 }
 
-static const char *parse_string(ptx_lines *self, ptx_lexer *in)
+static const char *parse_path(ptx_lines *self, ptx_lexer *in)
 {
     ptx_token token = lexer_expect_kind(in, TOKEN_STRING, "a file name");
     if (token.kind != TOKEN_STRING)
@@ -113,14 +115,14 @@ static const char *parse_string(ptx_lines *self, ptx_lexer *in)
         else
             *to = *from++;
     }
-    return text;
+    return arena_adopt(self->module_arena, moves_apply(self->moves, text));
 }
 
 void parse_file(ptx_lines *self, ptx_lexer *in)
 {
     uint64_t number = lexer_expect_count(in);
     const char **name = table_record(&self->files, &number, sizeof number);
-    *name = parse_string(self, in);
+    *name = parse_path(self, in);
     while (lexer_accept(in, ","))
         parse_integer(in); // The time stamp and the size.
 }

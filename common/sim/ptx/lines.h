@@ -10,6 +10,7 @@
 /** The positions of a module. */
 typedef struct ptx_lines {
     arena *module_arena; /**< Owns positions and file names. */
+    const char *moves;   /**< For moves_apply(). */
     hash_table files;    /**< File names by number. */
     hash_table places;   /**< This function's latest position at each file, line and column. */
     struct numbered_position *newest; /**< Every position, linked. */
@@ -18,7 +19,7 @@ typedef struct ptx_lines {
 } ptx_lines;
 
 /** No positions yet. */
-ptx_lines lines_start(arena *module_arena);
+ptx_lines lines_start(arena *module_arena, const char *moves);
 /** Frees what the module does not own. */
 void lines_clear(ptx_lines *self);
 /** Forgets the positions of the function before. */

@@ -180,13 +180,18 @@ static void parser_clear(ptx_parser *self)
 
 ptx_module *ptx_parse(const char *text, size_t length, char **error)
 {
+    return ptx_parse_moved(text, length, NULL, error);
+}
+
+ptx_module *ptx_parse_moved(const char *text, size_t length, const char *moves, char **error)
+{
     ptx_module *module = allocate(1, sizeof *module);
     module->arena = allocate(1, sizeof *module->arena);
     ptx_parser parser = {
         .in = lexer_start(text, length),
         .module = module,
         .scope = {.names.record_size = sizeof(ptx_name), .module_arena = module->arena},
-        .lines = lines_start(module->arena),
+        .lines = lines_start(module->arena, moves),
         .mnemonics.record_size = sizeof(ptx_instruction),
     };
     parse_module(&parser);

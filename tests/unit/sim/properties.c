@@ -1,7 +1,7 @@
 /* The simulator's quick data structures, against slow and obvious models, on seeded input. */
 #include "sim/check/cost.h"
 #include "sim/check/race/knowledge.h"
-#include "sim/memory/unset.h"
+#include "sim/memory/memory.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -61,8 +61,8 @@ Test(sim_properties, knowledge_covers_exactly_the_facts_behind_it)
         i = below(8) ? i : below(NODES);
         unsigned which = below(FACTS);
         bool is_before = below(4);
-        deed asked = {(uint64_t)which * KNOWLEDGE_BUCKETS / 2, 0,
-                      10 * (int64_t)which + (is_before ? 5 : 15), false};
+        stamped_access asked = {(uint64_t)which * KNOWLEDGE_BUCKETS / 2, 0,
+                                10 * (int64_t)which + (is_before ? 5 : 15), false};
         if (knowledge_covers(&graph, nodes[i], asked) !=
             (is_before && facts_behind[i] >> which & 1))
             cr_assert_fail("node %u is wrong about fact %u in round %u", i, which, round);

@@ -1,0 +1,172 @@
+/* A shortcut or a pass may change only the speed: random kernels run with it and without it. */
+#include "base/text.h"
+#include "sim/exec/machine.h"
+#include "unit/sim/exec/random_kernel.h"
+#include "unit/sim/exec/rig.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+enum { KERNELS = 200 };
+
+/** Digests of a run. A pass may move the place where lanes meet, so each thread has its own. */
+typedef struct history {
+    observer base;
+    uint64_t events[RANDOM_KERNEL_THREADS], instructions[RANDOM_KERNEL_THREADS];
+    uint64_t warp_events; /**< With their order, and their lanes as they were grouped. */
+    uint64_t memory;
+    uint64_t told_instructions;
+    unsigned shapes, faults, unset_uses;
+    launch_result result;
+} history;
+
+static void note(history *self, const warp_event *by, unsigned lane, uint64_t what)
+{
+    uint64_t *own = &self->events[by->warp * WARP_SIZE + lane];
+    *own = hash_mix(hash_mix(*own, by->site->position.line), what);
+    self->warp_events = hash_mix(hash_mix(self->warp_events, by->lanes), *own);
+}
+
+static bool has_its_shape(const warp_access *access, unsigned lane)
+{
+    const uint64_t *offsets = access->offsets;
+    unsigned start = access->shape == SHAPE_ROWS || access->shape == SHAPE_REPEATS
+                         ? lane / ROW_LANES * ROW_LANES
+                         : 0;
+    uint64_t step = is_in_rows(access) ? access->size : 0;
+    return access->shape == SHAPE_SCATTERED ||
+           offsets[lane] == offsets[start] + (lane - start) * step;
+}
+
+static void on_access(observer *base, const warp_access *access)
+{
+    history *self = (history *)base;
+    self->shapes |= 1U << access->shape;
+    FOR_LANES_IN (lane, access->by.lanes) {
+        if (!has_its_shape(access, lane))
+            cr_assert_fail("line %u has not the shape %d", access->by.site->position.line,
+                           access->shape);
+        uint64_t what =
+            hash_mix(access->region->address + access->offsets[lane], access->by.site->kind);
+        for (unsigned i = 0; i < access->size; i++)
+            what = hash_mix(what, access->values ? access->values[lane * access->size + i] : 0);
+        note(self, &access->by, lane, what + access->is_read_only);
+    }
+}
+
+static void on_fault(observer *base, const access_fault *fault)
+{
+    ((history *)base)->faults++;
+    FOR_LANES_IN (lane, fault->by.lanes)
+        note((history *)base, &fault->by, lane, hash_mix(fault->offsets[lane], fault->cause));
+}
+
+static void on_unset_use(observer *base, const warp_event *by, unset_use use,
+                         const unset_origin *origin)
+{
+    ((history *)base)->unset_uses++;
+    note((history *)base, by, first_lane(by->lanes), hash_mix(use + 1, origin->memory.address));
+}
+
+static void on_instruction(observer *base, const instruction_event *ran)
+{
+    history *self = (history *)base;
+    self->told_instructions++;
+    uint64_t what = ran->position.line;
+    for (const char *letter = ran->instruction->spelling; *letter; letter++)
+        what = hash_mix(what, (unsigned char)*letter);
+    FOR_LANES_IN (lane, ran->lanes) {
+        uint64_t *own = &self->instructions[ran->warp * WARP_SIZE + lane];
+        *own = hash_mix(*own, what);
+    }
+}
+
+static history run(const char *text, unsigned passes, unsigned shortcuts)
+{
+    history seen = {.base = {.on_access = on_access,
+                             .on_fault = on_fault,
+                             .on_unset_use = on_unset_use,
+                             .on_instruction = on_instruction}};
+    rig test = rig_create(text);
+    program_omit_passes(test.code, passes);
+    executor_omit_shortcuts(test.executor, shortcuts);
+    test.config.block.x = RANDOM_KERNEL_THREADS;
+    seen.result = rig_run(&test, &seen.base);
+    for (uint64_t offset = 0; offset < test.out->size; offset += sizeof(uint32_t)) {
+        uint64_t unknown = region_unset_at(test.out, offset, sizeof(uint32_t)).bits;
+        seen.memory = hash_mix(hash_mix(seen.memory, unknown),
+                               rig_word(&test, (unsigned)offset / 4) & ~unknown);
+    }
+    rig_destroy(&test);
+    return seen;
+}
+
+static void compare(unsigned passes, unsigned shortcuts)
+{
+    history all = {0};
+    bool saves_steps = false;
+    for (unsigned short seed = 0; seed < KERNELS; seed++) {
+        char *text = random_kernel(seed);
+        history with = run(text, 0, 0);
+        history without = run(text, passes, shortcuts);
+        cr_assert_eq(with.result.end, LAUNCH_FINISHED, "seed %u:\n%s", seed, text);
+        cr_assert_eq(without.result.end, LAUNCH_FINISHED, "seed %u:\n%s", seed, text);
+        cr_assert_eq(with.memory, without.memory, "results differ for seed %u:\n%s", seed, text);
+        cr_assert_arr_eq(with.events, without.events, sizeof with.events,
+                         "events differ for seed %u:\n%s", seed, text);
+        cr_assert_arr_eq(with.instructions, without.instructions, sizeof with.instructions,
+                         "instructions differ for seed %u:\n%s", seed, text);
+        cr_assert_eq(with.told_instructions, with.result.instructions, "seed %u", seed);
+        if (!(passes & PASS_SHORTEN_JUMPS))
+            cr_assert_eq(with.warp_events, without.warp_events,
+                         "the order differs for seed %u:\n%s", seed, text);
+        saves_steps |= with.result.steps < without.result.steps;
+        all.shapes |= with.shapes;
+        all.faults += with.faults;
+        all.unset_uses += with.unset_uses;
+        free(text);
+    }
+    cr_expect_eq(saves_steps, (passes & ~(unsigned)PASS_SHARE_SLOTS) != 0);
+    cr_expect_eq(all.shapes, (2U << SHAPE_REPEATS) - 1, "the kernels miss a shape");
+    cr_expect(all.faults && all.unset_uses, "the kernels make no mistakes");
+}
+
+Test(unchanged_by, shortening_jumps)
+{
+    compare(PASS_SHORTEN_JUMPS, 0);
+}
+
+Test(unchanged_by, forwarding_copies)
+{
+    compare(PASS_FORWARD_COPIES, 0);
+}
+
+Test(unchanged_by, merging_neighbours)
+{
+    compare(PASS_MERGE_NEIGHBOURS, 0);
+}
+
+Test(unchanged_by, sharing_slots)
+{
+    compare(PASS_SHARE_SLOTS, 0);
+}
+
+Test(unchanged_by, one_look_up_for_a_warp)
+{
+    compare(0, SHORTCUT_ONE_REGION);
+}
+
+Test(unchanged_by, repeating_an_access)
+{
+    compare(0, SHORTCUT_REPEAT);
+}
+
+Test(unchanged_by, moving_whole_rows)
+{
+    compare(0, SHORTCUT_SHAPES);
+}
+
+Test(unchanged_by, all_of_them_together)
+{
+    compare(~0U, ~0U);
+}

@@ -1,0 +1,156 @@
+#include "unit/sim/exec/random_kernel.h"
+
+#include "base/text.h"
+#include "unit/sim/exec/rig.h"
+
+#include <stdlib.h>
+
+enum { VARIABLES = 6, DEEPEST = 3 };
+
+/** Variables are `%r0` on, and the last starts never-written. Each `%t`, `%a` and `%q` is used by
+ *  one statement alone, as the compiler would have it. */
+typedef struct writer {
+    FILE *out;
+    unsigned short seed[3];
+    unsigned line;
+} writer;
+
+static unsigned below(writer *self, unsigned limit)
+{
+    return (unsigned)nrand48(self->seed) % limit;
+}
+
+/** Writes a template in which `#` is the statement's number, and `X`, `Y` and `N` are a variable,
+ *  another and a small number, all chosen anew for each call. */
+static void say(writer *self, unsigned statement, const char *template)
+{
+    unsigned x = below(self, VARIABLES);
+    unsigned y = below(self, VARIABLES - !!below(self, 8));
+    unsigned n = below(self, 8);
+    for (const char *at = template; *at; at++) {
+        if (*at == '#' || *at == 'N')
+            fprintf(self->out, "%u", *at == '#' ? statement : n);
+        else if (*at == 'X' || *at == 'Y')
+            fprintf(self->out, "%%r%u", *at == 'X' ? x : y);
+        else
+            fputc(*at, self->out);
+    }
+    fputc('\n', self->out);
+}
+
+#define SAY_ONE_OF(self, statement, ...)                               \
+    do {                                                               \
+        static const char *const choices[] = {__VA_ARGS__};            \
+        say(self, statement, choices[below(self, COUNT_OF(choices))]); \
+    } while (0)
+
+/** Leaves in `%t#` an index that has one of the shapes, or none, and moves with the loops. */
+static void write_index(writer *self, unsigned number)
+{
+    SAY_ONE_OF(self, number, "mov.u32 %t#, %thread;", "mov.u32 %t#, N;", "shr.u32 %t#, %thread, 3;",
+               "and.b32 %t#, %thread, 7;", "mul.lo.u32 %t#, %thread, N;",
+               "xor.b32 %t#, %thread, N;", "and.b32 %t#, Y, 63;",
+               "mad.lo.u32 %t#, %thread, %i0, 0;");
+    SAY_ONE_OF(self, number, "add.u32 %t#, %t#, %i0;", "mad.lo.u32 %t#, %i1, 9, %t#;",
+               "sub.u32 %t#, %t#, %i0;");
+}
+
+static void write_load(writer *self, unsigned number)
+{
+    write_index(self, number);
+    SAY_ONE_OF(
+        self, number, "mad.wide.s32 %a#, %t#, 4, %in; ld.u32 X, [%a#];",
+        "mad.wide.s32 %a#, %t#, 4, %in; ld.global.u32 %u#, [%a#+32400]; add.u32 X, %u#, N;",
+        "mad.wide.s32 %a#, %t#, 8, %in; ld.u64 %a#, [%a#]; mov.b64 {%t#, X}, %a#;",
+        "mad.wide.s32 %a#, %t#, 8, %in; ld.v2.u32 {%u#, X}, [%a#];",
+        "mad.wide.s32 %a#, %t#, 1, %in; ld.s8 X, [%a#];",
+        "and.b32 %t#, %t#, 127; mad.lo.u32 %t#, %t#, 4, tile; ld.shared.u32 X, [%t#];",
+        "and.b32 %t#, %t#, 3; mov.u64 %a#, own; mad.wide.u32 %a#, %t#, 4, %a#; ld.u32 X, [%a#];");
+}
+
+/** Each kind of access to `out` has a part of it, in which a thread touches only its own bytes. */
+static void write_own_access(writer *self, unsigned number)
+{
+    SAY_ONE_OF(
+        self, number, "st.u32 [%own], Y;", "ld.u32 X, [%own];", "ld.u8 X, [%own+1];",
+        "st.u16 [%own+2], Y;", "mad.wide.u32 %a#, %thread, 1, %out; st.u8 [%a#+1025], Y;",
+        "mad.wide.u32 %a#, %thread, 8, %out; st.v2.u32 [%a#+2048], {X, Y};",
+        "mad.wide.u32 %a#, %thread, 8, %out; st.u64 [%a#+2048], %own;",
+        "mad.wide.u32 %a#, %i0, 512, %own; st.global.u32 [%a#+4096], Y;",
+        "mad.wide.u32 %a#, %i0, 512, %own; st.u32 [%a#+32000], Y;", "atom.add.u32 X, [%own], Y;",
+        "and.b32 %t#, Y, 3; mov.u64 %a#, own; mad.wide.u32 %a#, %t#, 4, %a#; st.u32 [%a#], X;",
+        "st.local.u32 [own+4], Y;", "st.local.u64 [own+8], %own;");
+}
+
+static void write_statements(writer *self, unsigned depth);
+
+static void write_if(writer *self, unsigned number, unsigned depth)
+{
+    SAY_ONE_OF(self, number, "and.b32 %t#, Y, N; setp.eq.u32 %q#, %t#, 0;",
+               "setp.lt.u32 %q#, %thread, 1N;", "setp.lt.u32 %q#, %i0, 1;");
+    SAY_ONE_OF(self, number,
+               "not.pred %n#, %q#; @%n# bra else#; bra then#; then#:", "@!%q# bra else#;");
+    write_statements(self, depth + 1);
+    SAY_ONE_OF(self, number,
+               "bra end#; else#:", "bra end#; else#:", "else#:", "@%q# ret; bra end#; else#:");
+    write_statements(self, depth + 1);
+    SAY_ONE_OF(self, number, "end#:", "bra end#; end#: bra after#; after#:");
+}
+
+static void write_loop(writer *self, unsigned number, unsigned depth)
+{
+    fprintf(self->out, "mov.u32 %%i%u, 0;\n", depth);
+    SAY_ONE_OF(self, number, "mov.u32 %u#, 4;", "and.b32 %u#, %thread, 3;");
+    fprintf(self->out, "top%u: setp.ge.u32 %%q%u, %%i%u, %%u%u;\n", number, number, depth, number);
+    say(self, number, "@%q# bra end#; bra body#; body#:");
+    write_statements(self, depth + 1);
+    fprintf(self->out, "add.u32 %%t%u, %%i%u, 1; mov.u32 %%i%u, %%t%u;\n", number, depth, depth,
+            number);
+    say(self, number, "bra top#; end#:");
+}
+
+static void write_statements(writer *self, unsigned depth)
+{
+    for (unsigned left = depth ? below(self, 4) : 5; left > 0; left--) {
+        unsigned number = ++self->line;
+        say(self, number, ".loc 1 # 0");
+        unsigned choice = below(self, depth < DEEPEST ? 6 : 3);
+        if (choice == 0)
+            SAY_ONE_OF(self, number, "mov.u32 %t#, Y; add.u32 %u#, %t#, X; mov.u32 X, %u#;",
+                       "mov.u32 %t#, X; mov.u32 X, Y; mov.u32 Y, %t#;",
+                       "mad.lo.u32 X, Y, 1N, %thread;",
+                       "setp.gt.u32 %q#, %thread, N; @%q# mov.u32 X, Y;", "prefetch.L1 [%own];",
+                       "{ .param .b32 a, b; st.param.b32 [a], Y; call (b), f, (a); ld.param.b32 X, "
+                       "[b]; }");
+        else if (choice == 1)
+            write_load(self, number);
+        else if (choice == 2)
+            write_own_access(self, number);
+        else
+            (choice == 3 ? write_if : write_loop)(self, number, depth);
+    }
+}
+
+char *random_kernel(unsigned short seed)
+{
+    char *text = NULL;
+    size_t size = 0;
+    writer self = {text_stream(&text, &size), {seed, 2016, 8}, 0};
+    fputs(
+        ".func (.param .b32 result) f(.param .b32 given) { .reg .b32 %r<3>; .reg .pred %p;\n"
+        "bra start; start: ld.param.b32 %r0, [given]; mov.u32 %r1, %r0; setp.lt.u32 %p, %r1, 20;\n"
+        "@%p bra done; shr.u32 %r1, %r1, 1; done: st.param.b32 [result], %r1; ret; }\n" KERNEL_START
+        ".reg .b32 %t<999>, %u<999>, %i<3>; .reg .b64 %a<999>; .reg .pred %q<999>, %n<999>;\n"
+        ".shared .u32 tile[96]; .local .align 8 .u32 own[4]; mov.u32 %i0, 0; mov.u32 %i1, 0;\n"
+        "mov.u32 %r0, tile; mad.lo.u32 %r0, %thread, 4, %r0; st.shared.u32 [%r0], %thread; "
+        "bar.sync 0;\n",
+        self.out);
+    for (unsigned variable = 0; variable + 1 < VARIABLES; variable++)
+        fprintf(self.out, "mul.lo.u32 %%r%u, %%thread, %u;\n", variable, variable);
+    write_statements(&self, 0);
+    for (unsigned variable = 0; variable < VARIABLES; variable++)
+        fprintf(self.out, "st.u32 [%%own+%u], %%r%u;\n", 8192 + 512 * variable, variable);
+    fputs("}\n", self.out);
+    fclose(self.out);
+    return text;
+}
