@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <getopt.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const option_spec help_option = {"help", 'h', NULL, "show this help"};
 
@@ -13,13 +11,6 @@ enum {
     OPERAND = 1,      // What getopt_long() returns for a word that is no option.
     FIRST_LONG = 256, // Added to an option's index, to stay clear of the letters.
 };
-
-/** A command's options, in the forms that getopt_long() takes. */
-typedef struct grammar {
-    const option_spec **specs;
-    struct option *names;
-    char *letters;
-} grammar;
 
 const command *command_find(const invocation *call, const char *name, failure *why)
 {
@@ -43,31 +34,11 @@ const option_spec **command_options(const command *self)
     return specs;
 }
 
-static grammar grammar_of(const command *self)
+static const option_spec *spec_for(const option_spec **specs, int code)
 {
-    grammar result = {.specs = command_options(self)};
-    GStrv letters = NULL;
-    STRINGS_ADD(&letters, "-:"); // Keep the words in order, and leave the complaints to us.
-    size_t count = 0;
-    for (int i = 0; result.specs[i]; i++) {
-        const option_spec *spec = result.specs[i];
-        if (spec->letter)
-            strings_format(&letters, "%c%s", spec->letter, spec->value ? ":" : "");
-        if (spec->name)
-            APPEND(result.names, count,
-                   (struct option){spec->name, spec->value != NULL, NULL, FIRST_LONG + i});
-    }
-    APPEND(result.names, count, (struct option){0});
-    result.letters = strings_join(&letters, "");
-    strings_clear(&letters);
-    return result;
-}
-
-static const option_spec *spec_for(const grammar *rules, int code)
-{
-    for (int i = 0; rules->specs[i]; i++)
-        if (code == FIRST_LONG + i || code == rules->specs[i]->letter)
-            return rules->specs[i];
+    for (int i = 0; specs[i]; i++)
+        if (code == FIRST_LONG + i || code == specs[i]->letter)
+            return specs[i];
     return NULL;
 }
 
@@ -83,7 +54,7 @@ static bool refuse_option(const command *self, int code, const char *word, failu
 
 static bool check_operands(const command *self, const invocation *call, failure *why)
 {
-    size_t count = strings_count(call->operands);
+    size_t count = g_strv_length(call->operands);
     if (option_value(call, "help") || (count >= self->min_operands && count <= self->max_operands))
         return true;
     if (count < self->min_operands)
@@ -95,44 +66,46 @@ static bool check_operands(const command *self, const invocation *call, failure 
 
 bool command_parse(const command *self, int count, char **words, invocation *call, failure *why)
 {
-    grammar rules = grammar_of(self);
-    bool parsed = true;
-    int code = 0;
-    while (parsed && (code = getopt_long(count, words, rules.letters, rules.names, NULL)) != -1) {
-        const option_spec *spec = spec_for(&rules, code);
+    g_autofree const option_spec **specs = command_options(self);
+    g_autoptr(GArray) names = g_array_new(TRUE, TRUE, sizeof(struct option));
+    // Keep the words in order, and leave the complaints to us.
+    g_autoptr(GString) letters = g_string_new("-:");
+    for (int i = 0; specs[i]; i++) {
+        struct option name = {specs[i]->name, specs[i]->value != NULL, NULL, FIRST_LONG + i};
+        g_array_append_val(names, name);
+        if (specs[i]->letter)
+            g_string_append_printf(letters, "%c%s", specs[i]->letter, name.has_arg ? ":" : "");
+    }
+    call->operands = g_new0(char *, 1);
+    for (int code;
+         (code = getopt_long(count, words, letters->str, (void *)names->data, NULL)) != -1;) {
+        const option_spec *spec = spec_for(specs, code);
         if (code == OPERAND)
             STRINGS_ADD(&call->operands, optarg);
         else if (spec)
-            APPEND(call->options, call->option_count, (given_option){spec, optarg ? optarg : ""});
+            APPEND(call->options, call->option_count,
+                   (given_option){spec->name, optarg ? optarg : ""});
         else
-            parsed = refuse_option(self, code, words[optind - 1], why);
+            return refuse_option(self, code, words[optind - 1], why);
     }
-    for (int i = optind; parsed && i < count; i++)
+    for (int i = optind; i < count; i++)
         STRINGS_ADD(self->takes_arguments ? &call->arguments : &call->operands, words[i]);
-    free(rules.specs);
-    free(rules.names);
-    free(rules.letters);
-    return parsed && check_operands(self, call, why);
+    return check_operands(self, call, why);
 }
 
 void invocation_clear(invocation *call)
 {
     installation_clear(&call->home);
     catalogue_clear(&call->chapters);
-    strings_clear(&call->operands);
-    strings_clear(&call->arguments);
+    g_strfreev(call->operands);
+    g_strfreev(call->arguments);
     free(call->options);
-}
-
-static bool is_named(const given_option *given, const char *name)
-{
-    return given->spec->name && strcmp(given->spec->name, name) == 0;
 }
 
 const char *option_value(const invocation *call, const char *name)
 {
     for (size_t i = call->option_count; i-- > 0;)
-        if (is_named(&call->options[i], name))
+        if (strcmp(call->options[i].name, name) == 0)
             return call->options[i].value;
     return NULL;
 }
@@ -140,7 +113,7 @@ const char *option_value(const invocation *call, const char *name)
 void option_values(const invocation *call, const char *name, GStrv *values)
 {
     for (size_t i = 0; i < call->option_count; i++)
-        if (is_named(&call->options[i], name))
+        if (strcmp(call->options[i].name, name) == 0)
             STRINGS_ADD(values, call->options[i].value);
 }
 

@@ -15,51 +15,44 @@ typedef struct option_spec {
     const char *help;  /**< One line, without a full stop. */
 } option_spec;
 
-/** One option as it was given. */
 typedef struct given_option {
-    const option_spec *spec; /**< Which. */
-    const char *value;       /**< Its value; "" if it takes none. */
+    const char *name;
+    const char *value; /**< "" if it takes none. */
 } given_option;
 
 /** A command line, taken apart, and the workbook that it applies to. */
 typedef struct invocation {
     const struct command *const *commands; /**< All that there are, then NULL. */
-    installation home;                     /**< Data and tools. */
-    catalogue chapters;                    /**< All chapters. */
-    given_option *options;                 /**< In the order given. */
-    size_t option_count;                   /**< Entries in `options`. */
-    GStrv operands;                        /**< What is neither an option nor for the program. */
+    installation home;
+    catalogue chapters;
+    given_option *options; /**< In the order given. */
+    size_t option_count;
+    GStrv operands;  /**< What is neither an option nor for the program; never NULL. */
     GStrv arguments; /**< What follows `--`, for a command that `takes_arguments`. */
 } invocation;
 
-/** The most tables of options that a command has. */
 enum { COMMAND_MAX_TABLES = 6 };
 /** For `max_operands`. */
 #define ANY_NUMBER SIZE_MAX
 
-/** A command. */
 typedef struct command {
-    const char *name;     /**< "diagnose". */
-    const char *operands; /**< "FILE... [-- ARGS]"; "" for none. */
-    const char *summary;  /**< One line for the list of commands, without a full stop. */
-    const char
-        *description; /**< Sentences for its help, which wraps them. "\n" ends a paragraph. */
-    const option_spec *options[COMMAND_MAX_TABLES]; /**< Its tables of options. */
-    size_t min_operands;                            /**< Fewer is wrong usage. */
-    size_t max_operands;                            /**< More is wrong usage. */
+    const char *name;
+    const char *operands;    /**< "FILE... [-- ARGS]"; "" for none. */
+    const char *summary;     /**< One line for the list of commands, without a full stop. */
+    const char *description; /**< Its help wraps this, and "\n" ends a paragraph. */
+    const option_spec *options[COMMAND_MAX_TABLES];
+    size_t min_operands, max_operands;
     bool takes_arguments; /**< Whether what follows `--` is for the program that it runs. */
     bool hidden;          /**< Left out of the help, the man page and completion. */
     /** Does the work. If it records a failure, `main` prints that and exits with its status. */
     exit_status (*run)(const invocation *call, failure *why);
 } command;
 
-/** A command by name. */
 const command *command_find(const invocation *call, const char *name, failure *why);
 /** A new array of a command's options, then `--help`, then NULL. */
 const option_spec **command_options(const command *self);
 /** Takes apart a command line whose first word is the command's name. */
 bool command_parse(const command *self, int count, char **words, invocation *call, failure *why);
-/** Frees an invocation. */
 void invocation_clear(invocation *call);
 
 /** The last value given for an option; "" if it takes none, and NULL if it was not given. */

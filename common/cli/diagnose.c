@@ -34,14 +34,11 @@ static void advise(const diagnosis *result, const catalogue *chapters, build_tar
 
 static exit_status run_diagnose(const invocation *call, failure *why)
 {
-    diagnosis_request request = {.sanitize_gpu = true};
-    diagnosis result = {0};
+    g_auto(diagnosis_request) request = {.sanitize_gpu = true};
+    g_auto(diagnosis) result = {0};
     if (subject_files(call, &request, why) && outcome_diagnose(call, &request, false, &result, why))
         advise(&result, &call->chapters, request.build.target);
-    exit_status status = verdict_status(result.verdict);
-    diagnosis_clear(&result);
-    diagnosis_request_clear(&request);
-    return status;
+    return verdict_status(result.verdict);
 }
 
 const command command_diagnose = {

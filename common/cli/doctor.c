@@ -1,11 +1,10 @@
-#include "cli/command.h"
-
+/** @file
+ *  `pitfalls doctor`: what is wrong with this machine, or with the course. */
+#include "cli/exercise.h"
 #include "cli/health.h"
 #include "cli/terminal.h"
 #include "os/files.h"
 #include "os/process.h"
-
-#include <stdlib.h>
 
 static void print_line(tone style, const char *verdict, const char *name, const char *detail)
 {
@@ -33,9 +32,22 @@ static bool make_check(const health_check *check, const installation *home, cons
     return good;
 }
 
+/** The other commands tell only a few faults, and nothing of what is merely absent. */
+static void warn_of_course(const catalogue *course)
+{
+    exercise_warn_of_faults(course->chapters, course->count, SIZE_MAX);
+    for (size_t i = 0; i < course->count; i++) {
+        const schema_notes *notes = &course->chapters[i].notes;
+        g_autofree char *keys = strings_join(&notes->omissions, ", ");
+        if (*keys)
+            terminal_warn("%s: a complete chapter also has %s", notes->file, keys);
+    }
+}
+
 static exit_status run(const invocation *call, failure *why)
 {
-    char *scratch = folder_make_scratch(NULL, why);
+    warn_of_course(&call->chapters);
+    g_auto(scratch_folder) scratch = folder_make_scratch(NULL, why);
     if (!scratch)
         return why->status;
     bool good = true;
@@ -46,8 +58,6 @@ static exit_status run(const invocation *call, failure *why)
         else
             good &= make_check(check, &call->home, scratch);
     }
-    folder_remove(scratch);
-    free(scratch);
     terminal_next(stdout, good ? "all that the workbook needs is here; go on with `pitfalls next`"
                                : "mend what FAILED, and run `pitfalls doctor` again");
     return good ? STATUS_OK : STATUS_FAILED;
@@ -57,9 +67,11 @@ const command command_doctor = {
     .name = "doctor",
     .operands = "",
     .summary = "check this machine's tools, and say how to mend them",
-    .description = "Tries nvcc, the host compiler, the libraries, the sanitizers, the simulator "
-                   "and the sandbox, and asks whether the driver, the card and the toolkit match. "
+    .description = "Tries nvcc, the host compiler, the libraries, the sanitizers, the simulator, "
+                   "the build cache and the sandbox, and asks whether the driver, the card and the "
+                   "toolkit match. "
                    "The status is 1 if something that the workbook needs is broken. Having no GPU "
-                   "or no sandbox is only noted.",
+                   "or no sandbox is only noted.\n"
+                   "It also lists all that is wrong with, or absent from, the chapters' metadata.",
     .run = run,
 };

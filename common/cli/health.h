@@ -6,15 +6,14 @@
 #include "course/installation.h"
 #include "toolchain/card.h"
 
-/** What a check found. Start it zeroed. */
+/** What a check found. */
 typedef struct health {
     char *detail; /**< What is there, or what is wrong. */
     char *remedy; /**< The command that mends it; NULL if all is well. */
 } health;
 
-/** One check. */
 typedef struct health_check {
-    const char *name;      /**< What is checked. */
+    const char *name;
     const char *only_for;  /**< What alone needs it; NULL if everything does. */
     bool needs_the_others; /**< Whether it says nothing new once an earlier check has failed. */
     /** Makes the check, with `scratch` for its files. */
@@ -26,7 +25,6 @@ extern const health_check health_checks[];
 
 /** Whether a card and its driver can run what a toolkit, such as "13.0", compiles. */
 health health_of_card(const card *gpu, const char *cuda_version);
-/** Frees a result. */
 void health_clear(health *self);
 
 #endif

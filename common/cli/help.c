@@ -3,9 +3,6 @@
 #include "base/text.h"
 #include "cli/terminal.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static const char introduction[] =
     "Pitfalls is a CUDA workbook. Each chapter is a short program with one real bug, for you to "
     "see, understand and fix. A checking simulator runs the programs, so no GPU is needed.";
@@ -14,15 +11,14 @@ static const char chapter_forms[] =
     "in, or else the one that you last worked on.";
 
 typedef struct definition {
-    const char *term;
-    const char *meaning;
+    const char *term, *meaning;
 } definition;
 
 static const definition statuses[] = {
     {"0", "clean, or passed"},
     {"1", "findings, failed tests, or the program itself failed"},
     {"2", "wrong usage, or the program does not compile"},
-    {"3", "could not judge: an unsupported feature, a limit reached, or no GPU"},
+    {"3", "could not judge: an unsupported feature, a limit, no GPU, a machine's fault"},
 };
 
 static const definition variables[] = {
@@ -42,7 +38,7 @@ void help_print_overview(FILE *out, const invocation *call)
     fputc('\n', out);
     terminal_wrap(out, chapter_forms, "");
     terminal_print(out, TONE_STRONG, "\nExit status:\n");
-    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(statuses); i++)
         fprintf(out, "  %s  %s\n", statuses[i].term, statuses[i].meaning);
     fputs("\n`pitfalls COMMAND --help` describes a command; `--version` gives the release.\n", out);
     terminal_next(out, "`pitfalls init DIR` makes a workspace; in one, run `pitfalls next`.");
@@ -51,15 +47,15 @@ void help_print_overview(FILE *out, const invocation *call)
 static char *option_term(const option_spec *spec)
 {
     const char letter[] = {'-', spec->letter, ',', ' ', '\0'};
-    return text_format("%s--%s%s%s", spec->letter ? letter : "", spec->name, spec->value ? " " : "",
-                       spec->value ? spec->value : "");
+    return g_strdup_printf("%s--%s%s%s", spec->letter ? letter : "", spec->name,
+                           spec->value ? " " : "", spec->value ? spec->value : "");
 }
 
 static void print_option(FILE *out, const option_spec *spec)
 {
     static const char margin[] = "                           ";
-    char *term = option_term(spec);
-    char *wrapped = NULL;
+    g_autofree char *term = option_term(spec);
+    g_autofree char *wrapped = NULL;
     size_t size = 0;
     FILE *lines = text_stream(&wrapped, &size);
     terminal_wrap(lines, spec->help, margin);
@@ -70,20 +66,18 @@ static void print_option(FILE *out, const option_spec *spec)
         fputs(wrapped + width, out);
     else
         fprintf(out, "\n%s", wrapped);
-    free(wrapped);
-    free(term);
 }
 
 static char *usage_of(const command *self)
 {
-    return text_format("pitfalls %s%s%s%s", self->name, self->options[0] ? " [OPTION]..." : "",
-                       *self->operands ? " " : "", self->operands);
+    return g_strdup_printf("pitfalls %s%s%s%s", self->name, self->options[0] ? " [OPTION]..." : "",
+                           *self->operands ? " " : "", self->operands);
 }
 
 void help_print_command(FILE *out, const command *self)
 {
-    char *usage = usage_of(self);
-    char *description = text_replace(self->description, "\n", "\n\n");
+    g_autofree char *usage = usage_of(self);
+    g_autofree char *description = text_replace(self->description, "\n", "\n\n");
     fprintf(out, "Usage: %s\n\n", usage);
     terminal_wrap(out, description, "");
     if (strstr(self->operands, "[CHAPTER]")) {
@@ -91,12 +85,9 @@ void help_print_command(FILE *out, const command *self)
         terminal_wrap(out, chapter_forms, "");
     }
     terminal_print(out, TONE_STRONG, "\nOptions:\n");
-    const option_spec **specs = command_options(self);
+    g_autofree const option_spec **specs = command_options(self);
     for (const option_spec **spec = specs; *spec; spec++)
         print_option(out, *spec);
-    free(specs);
-    free(description);
-    free(usage);
 }
 
 /** Prints `request`, then a line of text with roff's special characters escaped. */
@@ -128,18 +119,15 @@ static void roff_definitions(const definition *items, size_t count)
 
 static void roff_command(const command *self)
 {
-    char *usage = usage_of(self);
+    g_autofree char *usage = usage_of(self);
     roff_line(".SS ", usage);
     roff_line("", self->description);
-    const option_spec **specs = command_options(self);
+    g_autofree const option_spec **specs = command_options(self);
     // The last is --help, which the page mentions once.
     for (const option_spec **spec = specs; spec[1]; spec++) {
-        char *term = option_term(*spec);
+        g_autofree char *term = option_term(*spec);
         roff_definitions(&(definition){term, (*spec)->help}, 1);
-        free(term);
     }
-    free(specs);
-    free(usage);
 }
 
 static void print_man_page(const invocation *call)
@@ -156,9 +144,9 @@ static void print_man_page(const invocation *call)
         if (!(*each)->hidden)
             roff_command(*each);
     puts(".SH EXIT STATUS");
-    roff_definitions(statuses, COUNT_OF(statuses));
+    roff_definitions(statuses, G_N_ELEMENTS(statuses));
     puts(".SH ENVIRONMENT");
-    roff_definitions(variables, COUNT_OF(variables));
+    roff_definitions(variables, G_N_ELEMENTS(variables));
 }
 
 /** The words that may follow a command, or follow `pitfalls` if it is NULL. */
@@ -173,18 +161,16 @@ static void print_words(const command *self, const invocation *call)
         puts("--help\n--version");
         return;
     }
-    const option_spec **specs = command_options(self);
+    g_autofree const option_spec **specs = command_options(self);
     for (const option_spec **spec = specs; *spec; spec++)
         printf("--%s\n", (*spec)->name);
-    free(specs);
     for (size_t i = 0; strstr(self->operands, "CHAPTER") && i < call->chapters.count; i++)
         puts(call->chapters.chapters[i].id);
 }
 
 static exit_status run_help(const invocation *call, failure *why)
 {
-    const command *about =
-        strings_count(call->operands) ? command_find(call, call->operands[0], why) : NULL;
+    const command *about = *call->operands ? command_find(call, *call->operands, why) : NULL;
     if (why->message)
         return why->status;
     if (option_value(call, "man"))

@@ -2,32 +2,25 @@
  *  `pitfalls hint`: one more level of help each time. */
 #include "cli/student.h"
 #include "cli/terminal.h"
-#include "workspace/progress.h"
 
 static void print_hint(const chapter *lesson, size_t index)
 {
-    terminal_print(stdout, TONE_STRONG, "Hint %zu of %zu for %s\n", index + 1,
-                   strings_count(lesson->hints), lesson->id);
+    terminal_print(stdout, TONE_STRONG, "Hint %zu of %u for %s\n", index + 1,
+                   g_strv_length(lesson->hints), lesson->id);
     terminal_wrap(stdout, lesson->hints[index], "  ");
     putchar('\n');
 }
 
-bool student_hint(const exercise *work, bool *more, failure *why)
+bool student_hint(exercise *work, bool *more, failure *why)
 {
-    size_t count = strings_count(work->chapter->hints);
-    size_t shown = 0;
-    progress state;
-    bool recorded = progress_lock(&state, &work->place, why);
-    if (recorded) {
-        json_t *entry = progress_entry(&state, work->chapter);
-        shown = (size_t)json_integer_value(json_object_get(entry, "hints"));
-        json_object_set_new(entry, "hints",
-                            json_integer((json_int_t)(shown < count ? shown + 1 : count)));
-        recorded = progress_save(&state, why);
-    }
-    progress_clear(&state);
-    if (!recorded)
+    g_auto(progress) state = {0};
+    if (!exercise_open_progress(work, &state, why))
         return false;
+    json_t *entry = progress_entry(&state, work->chapter);
+    size_t count = g_strv_length(work->chapter->hints);
+    size_t shown = (size_t)json_integer_value(json_object_get(entry, "hints"));
+    json_object_set_new(entry, "hints", json_integer((json_int_t)MIN(shown + 1, count)));
+    exercise_save_progress(work, &state);
 
     *more = shown + 1 < count;
     if (shown < count) {
@@ -42,17 +35,16 @@ bool student_hint(const exercise *work, bool *more, failure *why)
 
 static exit_status run_hint(const invocation *call, failure *why)
 {
-    exercise work;
+    g_auto(exercise) work = {0};
     bool more = false;
-    if (subject_exercise(call, &work, why) && student_hint(&work, &more, why)) {
-        unsigned number = work.chapter->number;
-        if (more || work.chapter->solution)
-            terminal_next(stdout, "edit and `pitfalls test %02u`. Still stuck? `pitfalls %s %02u`.",
-                          number, more ? "hint" : "solution", number);
-        else
-            terminal_next(stdout, "edit and `pitfalls test %02u`.", number);
-    }
-    exercise_clear(&work);
+    if (!exercise_find(&work, call, why) || !student_hint(&work, &more, why))
+        return why->status;
+    unsigned number = work.chapter->number;
+    if (more || work.chapter->solution)
+        terminal_next(stdout, "edit and `pitfalls test %02u`. Still stuck? `pitfalls %s %02u`.",
+                      number, more ? "hint" : "solution", number);
+    else
+        terminal_next(stdout, "edit and `pitfalls test %02u`.", number);
     return STATUS_OK;
 }
 

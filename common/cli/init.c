@@ -1,11 +1,10 @@
 /** @file
  *  `pitfalls init`: makes a workspace, or brings one up to date. */
+#include "cli/exercise.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
-#include <string.h>
-
-static void print_changes(const char *folder, workspace_changes changes, size_t chapters)
+static void print_changes(const char *folder, copy_changes changes, size_t chapters)
 {
     if (changes.added == chapters) {
         printf("Made the workspace %s, with %zu chapter%s.\n", folder, chapters, plural(chapters));
@@ -25,18 +24,17 @@ static void print_changes(const char *folder, workspace_changes changes, size_t 
 static exit_status run_init(const invocation *call, failure *why)
 {
     const char *folder = call->operands[0];
-    workspace made;
-    workspace found = {0};
-    workspace_changes changes;
-    if (workspace_init(&made, folder, &call->home, &call->chapters, &changes, why)) {
-        print_changes(folder, changes, call->chapters.count);
-        if (workspace_find(&found, &call->home) && strcmp(found.root, made.root) == 0)
-            terminal_next(stdout, "`pitfalls next` opens a chapter.");
-        else
-            terminal_next(stdout, "go into %s, and run `pitfalls next`.", folder);
-    }
-    workspace_clear(&found);
-    workspace_clear(&made);
+    g_auto(exercise) made = {0};
+    copy_changes changes;
+    subject_warn_of_course(call);
+    if (!exercise_make_workspace(&made, call, folder, &changes, why))
+        return why->status;
+    print_changes(folder, changes, call->chapters.count);
+    g_autofree char *found = workspace_find(&call->home);
+    if (g_strcmp0(found, made.root) == 0)
+        terminal_next(stdout, "`pitfalls next` opens a chapter.");
+    else
+        terminal_next(stdout, "go into %s, and run `pitfalls next`.", folder);
     return STATUS_OK;
 }
 

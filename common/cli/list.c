@@ -1,10 +1,8 @@
 /** @file
  *  `pitfalls list`: progress, part by part. */
+#include "cli/exercise.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "workspace/progress.h"
-
-#include <string.h>
 
 static const struct {
     const char *word;
@@ -15,23 +13,15 @@ static const struct {
     [CHAPTER_MISSING] = {"missing", TONE_BAD},
 };
 
-/** The run of chapters that shares a part with `first`. It borrows them. */
-static catalogue part_from(const catalogue *chapters, size_t first)
+/** Outside a workspace there is no `state`. */
+static void print_part(const part *self, const progress *state, const chapter *current)
 {
-    catalogue part = {.chapters = chapters->chapters + first};
-    while (first + part.count < chapters->count &&
-           strcmp(part.chapters[part.count].part, part.chapters[0].part) == 0)
-        part.count++;
-    return part;
-}
-
-static void print_part(const catalogue *part, const progress *state, const chapter *current)
-{
-    terminal_print(stdout, TONE_STRONG, "%s", part->chapters[0].part);
+    terminal_print(stdout, TONE_STRONG, "%s", self->name);
     if (state)
-        printf(" (%zu of %zu)", progress_count_passed(state, part), part->count);
+        printf(" (%zu of %zu)", progress_count_passed(state, self->first, self->count),
+               self->count);
     putchar('\n');
-    for (const chapter *lesson = part->chapters; lesson < part->chapters + part->count; lesson++) {
+    for (const chapter *lesson = self->first; lesson < self->first + self->count; lesson++) {
         printf("%s %-24s", lesson == current ? ">" : " ", lesson->id);
         if (state) {
             chapter_state now = progress_state(state, lesson);
@@ -42,24 +32,15 @@ static void print_part(const catalogue *part, const progress *state, const chapt
     putchar('\n');
 }
 
-static void print_parts(const catalogue *chapters, const progress *state)
-{
-    const chapter *current = state ? progress_current(state, chapters) : NULL;
-    for (size_t first = 0; first < chapters->count;) {
-        catalogue part = part_from(chapters, first);
-        print_part(&part, state, current);
-        first += part.count;
-    }
-}
-
 static void advise(const catalogue *chapters, const progress *state)
 {
     const chapter *unsolved = progress_unsolved(state, chapters, NULL);
-    printf("%zu of %zu solved.\n", progress_count_passed(state, chapters), chapters->count);
+    printf("%zu of %zu solved.\n",
+           progress_count_passed(state, chapters->chapters, chapters->count), chapters->count);
     if (!unsolved)
         terminal_next(stdout, "try `pitfalls diagnose` on a program of your own.");
     else if (progress_state(state, unsolved) == CHAPTER_MISSING)
-        terminal_next(stdout, "`pitfalls init %s` adds what is missing.", state->place->root);
+        terminal_next(stdout, "`pitfalls init %s` adds what is missing.", state->root);
     else if (progress_state(state, unsolved) == CHAPTER_CHANGED)
         terminal_next(stdout, "`pitfalls test %02u` checks your latest edit.", unsolved->number);
     else
@@ -68,17 +49,18 @@ static void advise(const catalogue *chapters, const progress *state)
 
 static exit_status run_list(const invocation *call, failure *why)
 {
-    workspace place;
-    progress state = {0};
-    if (!workspace_find(&place, &call->home)) {
-        print_parts(&call->chapters, NULL);
-        terminal_next(stdout, "go to your workspace, or make one with `pitfalls init DIR`.");
-    } else if (progress_read(&state, &place, why)) {
-        print_parts(&call->chapters, &state);
+    g_auto(exercise) work = {.root = workspace_find(&call->home)};
+    g_auto(progress) state = {0};
+    subject_warn_of_course(call);
+    if (work.root && !exercise_open_progress(&work, &state, why))
+        return why->status;
+    const chapter *current = work.root ? progress_current(&state, &call->chapters) : NULL;
+    for (size_t i = 0; i < call->chapters.part_count; i++)
+        print_part(&call->chapters.parts[i], work.root ? &state : NULL, current);
+    if (work.root)
         advise(&call->chapters, &state);
-    }
-    progress_clear(&state);
-    workspace_clear(&place);
+    else
+        terminal_next(stdout, "go to your workspace, or make one with `pitfalls init DIR`.");
     return STATUS_OK;
 }
 

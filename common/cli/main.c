@@ -4,8 +4,6 @@
 #include "cli/terminal.h"
 #include "os/process.h"
 
-#include <string.h>
-
 extern const command command_init, command_list, command_next, command_run, command_test,
     command_watch, command_hint, command_solution, command_reset, command_diagnose, command_trace,
     command_search, command_answer, command_grade, command_grade_one, command_handout_metadata,

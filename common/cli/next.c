@@ -4,40 +4,30 @@
 #include "cli/student.h"
 #include "cli/terminal.h"
 #include "os/files.h"
-#include "workspace/progress.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /** Prints the section of a chapter's text whose heading speaks of the task. */
 static void print_task(const chapter *lesson)
 {
-    char *path = path_join(lesson->folder, "README.md");
+    g_autofree char *path = g_build_filename(lesson->folder, "README.md", NULL);
     source_file text = source_read(path);
-    GStrv lines = NULL;
+    g_autoptr(GString) task = g_string_new(NULL);
     bool inside = false;
     for (size_t i = 0; i < text.count; i++) {
-        if (g_str_has_prefix(text.lines[i], "## "))
-            inside = strcasestr(text.lines[i], "task") != NULL;
-        else if (inside && !g_str_has_prefix(text.lines[i], "<!--") &&
-                 !g_str_has_prefix(text.lines[i], "```"))
-            STRINGS_ADD(&lines, text.lines[i]);
+        const char *line = text.lines[i];
+        if (g_str_has_prefix(line, "## "))
+            inside = strcasestr(line, "task") != NULL;
+        else if (inside && !g_str_has_prefix(line, "<!--") && !g_str_has_prefix(line, "```"))
+            g_string_append_printf(task, "%s\n", line);
     }
-    char *task = strings_join(&lines, "\n");
-    terminal_paragraphs(stdout, task);
-    free(task);
-    strings_clear(&lines);
+    terminal_paragraphs(stdout, task->str);
     source_free(&text);
-    free(path);
 }
 
 static void print_path(const char *verb, const exercise *work, const char *name)
 {
-    char *path = workspace_path(&work->place, work->chapter, name);
-    char *shown = path_for_display(path);
+    g_autofree char *path = workspace_path(work->root, work->chapter, name);
+    g_autofree char *shown = path_for_display(path);
     printf("  %s  %s\n", verb, shown);
-    free(shown);
-    free(path);
 }
 
 void student_open(const exercise *work)
@@ -52,20 +42,21 @@ void student_open(const exercise *work)
 
 static exit_status run_next(const invocation *call, failure *why)
 {
-    exercise work = {0};
-    progress state = {0};
-    if (subject_workspace(call, &work.place, why) && progress_read(&state, &work.place, why)) {
-        const chapter *lesson = progress_unsolved(&state, &call->chapters, NULL);
-        if (!lesson) {
-            terminal_print(stdout, TONE_GOOD, "You have solved every chapter. Well done.\n");
-            terminal_next(stdout, "try `pitfalls diagnose` on a program of your own.");
-        } else if (exercise_turn_to(&work, lesson, why) && exercise_is_present(&work, why)) {
-            student_open(&work);
-            terminal_next(stdout, "see the bug with `pitfalls run %02u`.", lesson->number);
-        }
+    g_auto(exercise) work = {0};
+    g_auto(progress) state = {0};
+    if (!exercise_find_workspace(&work, call, why) || !exercise_open_progress(&work, &state, why))
+        return why->status;
+    const chapter *lesson = progress_unsolved(&state, &call->chapters, NULL);
+    if (!lesson) {
+        terminal_print(stdout, TONE_GOOD, "You have solved every chapter. Well done.\n");
+        terminal_next(stdout, "try `pitfalls diagnose` on a program of your own.");
+        return STATUS_OK;
     }
-    progress_clear(&state);
-    exercise_clear(&work);
+    exercise_turn_to(&work, &state, lesson);
+    if (!exercise_is_present(&work, why))
+        return why->status;
+    student_open(&work);
+    terminal_next(stdout, "see the bug with `pitfalls run %02u`.", lesson->number);
     return STATUS_OK;
 }
 

@@ -3,11 +3,8 @@
 #include "cli/illustration.h"
 #include "cli/terminal.h"
 #include "os/files.h"
+#include "render/finding_print.h"
 #include "toolchain/compile.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 const option_spec report_options[] = {
     {"json", 0, "FILE", "write the report to FILE as JSON too"},
@@ -19,13 +16,10 @@ const option_spec report_options[] = {
 
 void outcome_print_build(FILE *out, const char *messages)
 {
-    char *here = getcwd(NULL, 0);
-    char *prefix = path_join(here ? here : "/", "");
-    char *shortened = text_replace(messages, prefix, strcmp(prefix, "/") == 0 ? "/" : "");
+    g_autofree char *here = realpath(".", NULL);
+    g_autofree char *prefix = g_strconcat(here ? here : "", "/", NULL);
+    g_autofree char *shortened = text_replace(messages, prefix, strlen(prefix) > 1 ? "" : "/");
     fputs(shortened, out);
-    free(shortened);
-    free(prefix);
-    free(here);
 }
 
 void outcome_show_build(const build_result *built)
@@ -97,10 +91,8 @@ static bool check_report_path(const char *path, failure *why)
 
 static bool write_json(const char *path, const diagnosis *result, failure *why)
 {
-    json_t *report = diagnosis_to_json(result);
-    bool written = file_write_json(path, report, why);
-    json_decref(report);
-    return written;
+    g_autoptr(json_t) report = path ? diagnosis_to_json(result) : NULL;
+    return !path || file_write_json(path, report, why);
 }
 
 static bool diagnose_and_tell(const invocation *call, diagnosis_request *request, bool in_workspace,
@@ -115,13 +107,12 @@ static bool diagnose_and_tell(const invocation *call, diagnosis_request *request
         // A script that reads the report must not find an earlier run's.
         result->verdict = why->status == STATUS_USAGE ? VERDICT_COMPILE_ERROR : VERDICT_UNJUDGED;
         result->build_messages = g_strdup(why->message);
-        if (json)
-            write_json(json, result, why);
+        write_json(json, result, why);
         return false;
     }
     print_findings(result, in_workspace);
     print_summary(result, request->build.target);
-    return !json || write_json(json, result, why);
+    return write_json(json, result, why);
 }
 
 bool outcome_diagnose(const invocation *call, diagnosis_request *request, bool in_workspace,

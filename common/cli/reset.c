@@ -1,33 +1,24 @@
 /** @file
  *  `pitfalls reset`: starts a chapter again, and keeps what the student had. */
-#include "cli/subject.h"
+#include "cli/exercise.h"
 #include "cli/terminal.h"
 #include "os/files.h"
 
-#include <stdlib.h>
-
-static void print_reset(const exercise *work, const char *backup)
-{
-    char *source = path_for_display(work->source);
-    printf("%s is as it was shipped.\n", source);
-    free(source);
-    if (backup) {
-        char *shown = path_for_display(backup);
-        printf("A backup of your version is in %s\n", shown);
-        free(shown);
-    }
-    terminal_next(stdout, "see the bug with `pitfalls run %02u`.", work->chapter->number);
-}
-
 static exit_status run_reset(const invocation *call, failure *why)
 {
-    exercise work;
-    char *backup = NULL;
-    if (subject_exercise(call, &work, why) &&
-        workspace_reset(&work.place, work.chapter, &backup, why))
-        print_reset(&work, backup);
-    free(backup);
-    exercise_clear(&work);
+    g_auto(exercise) work = {0};
+    g_auto(progress) state = {0};
+    g_autofree char *backup = NULL;
+    if (!exercise_find(&work, call, why) || !exercise_open_progress(&work, &state, why) ||
+        !copies_reset(&state, work.chapter, &backup, why))
+        return why->status;
+    g_autofree char *source = path_for_display(work.source);
+    printf("%s is as it was shipped.\n", source);
+    if (backup) {
+        g_autofree char *shown = path_for_display(backup);
+        printf("A backup of your version is in %s\n", shown);
+    }
+    terminal_next(stdout, "see the bug with `pitfalls run %02u`.", work.chapter->number);
     return STATUS_OK;
 }
 

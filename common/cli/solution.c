@@ -1,36 +1,28 @@
 /** @file
  *  `pitfalls solution`: the fix, as a diff against the student's own file. */
 #include "base/prose.h"
-#include "cli/subject.h"
+#include "cli/exercise.h"
 #include "cli/terminal.h"
 #include "os/difference.h"
 #include "os/files.h"
 
-#include <stdlib.h>
-
 static void print_hunks(const char *hunks)
 {
-    char *printable = prose_printable(hunks);
-    GStrv lines = NULL;
-    strings_split(&lines, printable, "\n");
-    for (size_t i = 0; i < strings_count(lines); i++) {
-        char mark = lines[i][0];
-        tone style = mark == '+'   ? TONE_GOOD
-                     : mark == '-' ? TONE_BAD
-                     : mark == '@' ? TONE_FAINT
-                                   : TONE_PLAIN;
-        terminal_print(stdout, style, "%s", lines[i]);
+    static const tone tones[UCHAR_MAX + 1] = {
+        ['+'] = TONE_GOOD, ['-'] = TONE_BAD, ['@'] = TONE_FAINT};
+    g_autofree char *printable = prose_printable(hunks);
+    for (char *rest, *line = strtok_r(printable, "\n", &rest); line;
+         line = strtok_r(NULL, "\n", &rest)) {
+        terminal_print(stdout, tones[(unsigned char)*line], "%s", line);
         putchar('\n');
     }
-    strings_clear(&lines);
-    free(printable);
 }
 
 static void print_solution(const exercise *work, const char *hunks)
 {
-    char *own = path_for_display(work->source);
-    char *ours = path_for_display(work->chapter->solution);
-    char *folder = path_folder(ours);
+    g_autofree char *own = path_for_display(work->source);
+    g_autofree char *ours = path_for_display(work->chapter->solution);
+    g_autofree char *folder = g_path_get_dirname(ours);
     if (*hunks) {
         terminal_print(stdout, TONE_STRONG, "--- %s\t(yours)\n+++ %s\t(the solution)\n", own, ours);
         print_hunks(hunks);
@@ -41,26 +33,21 @@ static void print_solution(const exercise *work, const char *hunks)
     terminal_next(stdout, "%s`pitfalls test %02u`.",
                   *hunks ? "your file is untouched; make the change, then " : "",
                   work->chapter->number);
-    free(folder);
-    free(ours);
-    free(own);
 }
 
 static exit_status run_solution(const invocation *call, failure *why)
 {
-    exercise work;
-    char *hunks = NULL;
-    if (subject_exercise(call, &work, why) && exercise_is_present(&work, why)) {
-        if (work.chapter->solution)
-            hunks = difference_between(work.source, work.chapter->solution, why);
-        else
-            fail(why, STATUS_USAGE, "this copy has no solutions. Try `pitfalls hint %02u`.",
-                 work.chapter->number);
+    g_auto(exercise) work = {0};
+    if (!exercise_find(&work, call, why) || !exercise_is_present(&work, why))
+        return why->status;
+    if (!work.chapter->solution) {
+        fail(why, STATUS_USAGE, "this copy has no solutions. Try `pitfalls hint %02u`.",
+             work.chapter->number);
+        return why->status;
     }
+    g_autofree char *hunks = difference_between(work.source, work.chapter->solution, why);
     if (hunks)
         print_solution(&work, hunks);
-    free(hunks);
-    exercise_clear(&work);
     return STATUS_OK;
 }
 

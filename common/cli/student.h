@@ -3,13 +3,13 @@
 #ifndef PITFALLS_CLI_STUDENT_H
 #define PITFALLS_CLI_STUDENT_H
 
-#include "cli/subject.h"
+#include "cli/exercise.h"
 
 /** Prints a chapter's title, symptom and task, and where its files are. */
 void student_open(const exercise *work);
 /** Tests the exercise with the command line's options, prints the results and records a pass. */
-exit_status student_test(const invocation *call, const exercise *work, failure *why);
+exit_status student_test(const invocation *call, exercise *work, failure *why);
 /** Prints the next hint, and counts it as shown. `more` tells whether another is left. */
-bool student_hint(const exercise *work, bool *more, failure *why);
+bool student_hint(exercise *work, bool *more, failure *why);
 
 #endif

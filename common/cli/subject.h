@@ -5,7 +5,6 @@
 
 #include "cli/command.h"
 #include "judge/diagnosis.h"
-#include "workspace/workspace.h"
 
 /** `--device` and `--optimize`. */
 extern const option_spec target_options[];
@@ -19,25 +18,8 @@ bool subject_target(const invocation *call, build_target *target, failure *why);
 /** Reads the limit_options. */
 bool subject_limits(const invocation *call, run_limits *limits, failure *why);
 
-/** Finds the workspace. In a checkout that has none yet, makes work/. */
-bool subject_workspace(const invocation *call, workspace *place, failure *why);
-
-/** A chapter, and the student's copy of it. */
-typedef struct exercise {
-    workspace place;        /**< The workspace. */
-    const chapter *chapter; /**< The chapter. */
-    char *source;           /**< The student's NAME.cu. */
-} exercise;
-
-/** The exercise that the first operand names. Without one it is the chapter of the current folder,
- *  or else the one that the student is working on. Clear it even if this fails. */
-bool subject_exercise(const invocation *call, exercise *found, failure *why);
-/** Turns to another chapter of the same workspace, and remembers that. */
-bool exercise_turn_to(exercise *self, const chapter *lesson, failure *why);
-/** Fails, and says how to get it back, if the student's file is not there. */
-bool exercise_is_present(const exercise *self, failure *why);
-/** Frees an exercise. */
-void exercise_clear(exercise *self);
+/** Warns of the first few faults in the course's metadata, for a command about all of it. */
+void subject_warn_of_course(const invocation *call);
 
 /** Whether the operands name a chapter, or nothing, and not source files. */
 bool subject_is_chapter(const invocation *call);

@@ -1,11 +1,8 @@
 #include "cli/terminal.h"
 
 #include "base/prose.h"
-#include "base/text.h"
 #include "os/strv.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char *const tone_codes[] = {
@@ -15,8 +12,7 @@ static const char *const tone_codes[] = {
 
 bool terminal_takes_codes(FILE *out)
 {
-    const char *type = getenv("TERM");
-    return isatty(fileno(out)) && !(type && strcmp(type, "dumb") == 0);
+    return isatty(fileno(out)) && g_strcmp0(getenv("TERM"), "dumb") != 0;
 }
 
 bool terminal_has_colour(FILE *out)
@@ -40,32 +36,34 @@ void terminal_print(FILE *out, tone style, const char *format, ...)
 
 void terminal_wrap(FILE *out, const char *text, const char *indent)
 {
-    char *printable = prose_printable(text);
+    g_autofree char *printable = prose_printable(text);
     prose_wrap(out, printable, indent, TERMINAL_WIDTH);
-    free(printable);
-}
-
-static void print_paragraph(FILE *out, const char *text)
-{
-    char *joined = text_replace(text, "\n", " ");
-    if (strchr("|-* ", *text) || strstr(text, "\n- ") || strstr(text, "\n  "))
-        fprintf(out, "%s\n", text);
-    else
-        terminal_wrap(out, joined, "");
-    fputc('\n', out);
-    free(joined);
 }
 
 void terminal_paragraphs(FILE *out, const char *markdown)
 {
-    for (const char *at = markdown + strspn(markdown, "\n"); *at; at += strspn(at, "\n")) {
-        const char *gap = strstr(at, "\n\n");
-        size_t length = gap ? (size_t)(gap - at) : strlen(at) - (size_t)g_str_has_suffix(at, "\n");
-        char *paragraph = text_format("%.*s", (int)length, at);
-        print_paragraph(out, paragraph);
-        free(paragraph);
-        at += length;
+    g_auto(GStrv) paragraphs = g_regex_split_simple("^\n+|\n\n+|\n$", markdown, G_REGEX_RAW, 0);
+    for (char **text = paragraphs; *text; text++) {
+        if (!**text)
+            continue;
+        if (strchr("|-* ", **text) || strstr(*text, "\n- ") || strstr(*text, "\n  "))
+            fprintf(out, "%s\n", *text);
+        else
+            terminal_wrap(out, g_strdelimit(*text, "\n", ' '), "");
+        fputc('\n', out);
     }
+}
+
+void terminal_warn(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *printable = prose_printable(text);
+    terminal_progress_end();
+    terminal_print(stderr, TONE_CAUTION, "warning: ");
+    fprintf(stderr, "%s\n", printable);
 }
 
 void terminal_next(FILE *out, const char *format, ...)
@@ -84,12 +82,11 @@ void terminal_progress(const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     terminal_progress_end();
     // A line that wrapped could not be wiped.
     terminal_print(stderr, TONE_FAINT, "%.*s", TERMINAL_WIDTH - 1, text);
-    free(text);
 }
 
 void terminal_progress_end(void)

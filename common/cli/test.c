@@ -1,18 +1,15 @@
 /** @file
  *  `pitfalls test`: tells a student whether their fix is right. */
 #include "base/prose.h"
-#include "base/text.h"
 #include "cli/outcome.h"
 #include "cli/student.h"
+#include "cli/subject.h"
 #include "cli/terminal.h"
 #include "judge/test_run.h"
 #include "os/digest.h"
 #include "os/files.h"
 #include "os/parallel.h"
-#include "workspace/progress.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "render/finding_print.h"
 
 enum { OUTPUT_LINES = 6, MOST_JOBS = 4 };
 
@@ -30,13 +27,11 @@ static const struct {
 
 static void print_output(const char *output)
 {
-    char *printable = prose_printable(output);
-    GStrv lines = NULL;
+    g_autofree char *printable = prose_printable(output);
+    g_auto(GStrv) lines = NULL;
     strings_split(&lines, printable, "\n");
-    for (size_t i = 0; i < strings_count(lines) && i <= OUTPUT_LINES; i++)
+    for (size_t i = 0; lines && lines[i] && i <= OUTPUT_LINES; i++)
         terminal_print(stdout, TONE_FAINT, "%s| %s\n", indent, i < OUTPUT_LINES ? lines[i] : "...");
-    strings_clear(&lines);
-    free(printable);
 }
 
 static void print_test(const test_result *test)
@@ -45,12 +40,13 @@ static void print_test(const test_result *test)
     printf("%s\n", test->name);
     if (test->outcome == TEST_PASSED)
         return;
-    for (size_t i = 0; i < strings_count(test->messages); i++)
-        terminal_wrap(stdout, test->messages[i], indent);
-    if (strings_count(test->messages) == 0)
+    size_t told = 0;
+    while (test->messages && test->messages[told])
+        terminal_wrap(stdout, test->messages[told++], indent);
+    if (told == 0)
         terminal_wrap(stdout, test_result_reason(test), indent);
-    if (test->failed_checks > strings_count(test->messages)) {
-        size_t more = test->failed_checks - strings_count(test->messages);
+    if (test->failed_checks > told) {
+        size_t more = test->failed_checks - told;
         printf("%sand %s more failed check%s\n", indent, prose_count(more).text, plural(more));
     }
     if (test->output)
@@ -61,22 +57,19 @@ static void print_test(const test_result *test)
 static void print_findings(const test_run *run)
 {
     finding_style style = {.colour = terminal_has_colour(stdout), .in_workspace = true};
-    GStrv seen = NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const test_result *test = run->tests; test < run->tests + run->count; test++) {
         for (size_t i = 0; test->outcome != TEST_PASSED && i < test->findings.count; i++) {
             const finding *item = test->findings.items[i];
-            char *identity = text_format("%s %u %u", item->kind, item->locations[0].line,
-                                         item->locations[1].line);
+            char *key = g_strdup_printf("%u %u %u", item->type.kind, item->locations[0].line,
+                                        item->locations[1].line);
             // A test that stops early leaks, through no fault of the student's.
-            if (!strings_contain(&seen, identity) && strcmp(item->kind, "leak") != 0) {
+            if (g_hash_table_add(seen, key) && item->type.kind != KIND_LEAK) {
                 putchar('\n');
                 finding_print(stdout, item, style);
             }
-            STRINGS_ADD(&seen, identity);
-            free(identity);
         }
     }
-    strings_clear(&seen);
 }
 
 static void print_run(const test_run *run, const exercise *work)
@@ -101,53 +94,53 @@ static bool is_decisive(build_target target)
     return target.device == DEVICE_SIM && !target.optimize;
 }
 
-static void record(const invocation *call, const exercise *work, digest_text tested, bool passed,
+static void record(const catalogue *all, exercise *work, digest_text tested, bool passed,
                    failure *why)
 {
-    progress state;
+    g_auto(progress) state = {0};
     // The file may have been saved again while it was being compiled.
-    if (progress_lock(&state, &work->place, why) &&
-        strcmp(tested.hex, digest_of_file(work->source).hex) == 0) {
-        json_t *entry = progress_entry(&state, work->chapter);
-        if (passed)
-            json_object_set_new(entry, "passed", json_string(tested.hex));
-        else if (progress_state(&state, work->chapter) == CHAPTER_PASSED)
-            json_object_del(entry, "passed");
-        if (progress_save(&state, why) && passed)
-            terminal_print(stdout, TONE_GOOD, "Chapter %02u is solved. That makes %zu of %zu.\n",
-                           work->chapter->number, progress_count_passed(&state, &call->chapters),
-                           call->chapters.count);
-    }
-    progress_clear(&state);
+    if (!exercise_open_progress(work, &state, why) ||
+        strcmp(tested.hex, digest_of_file(work->source).hex) != 0)
+        return;
+    json_t *entry = progress_entry(&state, work->chapter);
+    if (passed)
+        json_object_set_new(entry, "passed", json_string(tested.hex));
+    else if (progress_state(&state, work->chapter) == CHAPTER_PASSED)
+        json_object_del(entry, "passed");
+    if (exercise_save_progress(work, &state) && passed)
+        terminal_print(stdout, TONE_GOOD, "Chapter %02u is solved. That makes %zu of %zu.\n",
+                       work->chapter->number,
+                       progress_count_passed(&state, all->chapters, all->count), all->count);
+    else if (passed)
+        terminal_print(stdout, TONE_GOOD, "Chapter %02u is solved.\n", work->chapter->number);
 }
 
-exit_status student_test(const invocation *call, const exercise *work, failure *why)
+exit_status student_test(const invocation *call, exercise *work, failure *why)
 {
     test_request request = {.chapter = work->chapter, .source = work->source};
     if (!subject_target(call, &request.target, why) ||
         !subject_limits(call, &request.limits, why) || !exercise_is_present(work, why))
         return why->status;
     if (request.target.device == DEVICE_SIM)
-        request.jobs = parallel_cores() < MOST_JOBS ? parallel_cores() : MOST_JOBS;
+        request.jobs = MIN(parallel_cores(), MOST_JOBS);
 
     digest_text tested = digest_of_file(work->source);
-    test_run run;
+    g_auto(test_run) run = {0};
     terminal_progress("Compiling and testing %s...", path_name(work->source));
     bool tried = test_chapter(&call->home, &request, &run, why);
     terminal_progress_end();
-    exit_status status = tried ? run.status : why->status;
-    if (tried)
-        print_run(&run, work);
-    if (tried && is_decisive(request.target) && status != STATUS_UNJUDGED)
-        record(call, work, tested, status == STATUS_OK, why);
-    test_run_clear(&run);
-    return status;
+    if (!tried)
+        return why->status;
+    print_run(&run, work);
+    if (is_decisive(request.target) && run.status != STATUS_UNJUDGED)
+        record(&call->chapters, work, tested, run.status == STATUS_OK, why);
+    return run.status;
 }
 
 static void advise(const invocation *call, const exercise *work, exit_status status)
 {
     unsigned number = work->chapter->number;
-    char *source = path_for_display(work->source);
+    g_autofree char *source = path_for_display(work->source);
     build_target target;
     subject_target(call, &target, NULL);
     if (status == STATUS_FAILED)
@@ -161,17 +154,15 @@ static void advise(const invocation *call, const exercise *work, exit_status sta
         terminal_next(stdout, "`pitfalls next`, or compare with `pitfalls solution %02u`.", number);
     else
         terminal_next(stdout, "`pitfalls next`.");
-    free(source);
 }
 
 static exit_status run_test(const invocation *call, failure *why)
 {
-    exercise work;
+    g_auto(exercise) work = {0};
     exit_status status =
-        subject_exercise(call, &work, why) ? student_test(call, &work, why) : why->status;
+        exercise_find(&work, call, why) ? student_test(call, &work, why) : why->status;
     if (!why->message)
         advise(call, &work, status);
-    exercise_clear(&work);
     return status;
 }
 

@@ -5,16 +5,14 @@
  *  save by renaming, and works on network drives and on WSL's Windows folders. Each test runs in a
  *  child process, so that a key or another save can cut it short. */
 #include "cli/student.h"
+#include "cli/subject.h"
 #include "cli/terminal.h"
 #include "os/digest.h"
 #include "os/files.h"
-#include "workspace/progress.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <termios.h>
@@ -33,11 +31,10 @@ typedef struct watcher {
 
 static void print_keys(const watcher *self)
 {
-    char *source = path_for_display(self->work.source);
+    g_autofree char *source = path_for_display(self->work.source);
     printf("Watching %s\n", source);
     terminal_print(stdout, TONE_STRONG, "h: hint   n: next chapter   r: test again   q: quit\n");
     fflush(stdout);
-    free(source);
 }
 
 static void stop_test(watcher *self)
@@ -50,7 +47,7 @@ static void stop_test(watcher *self)
     self->tester = 0;
 }
 
-static _Noreturn void be_tester(const watcher *self)
+static _Noreturn void be_tester(watcher *self)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     failure why = {0};
@@ -80,27 +77,26 @@ static void start_page(watcher *self)
     fputs(terminal_takes_codes(stdout) ? "\033[H\033[2J" : "\n", stdout);
 }
 
+/** The caller starts the test, so that the tester does not inherit the lock on the progress. */
 static bool open_next(watcher *self, failure *why)
 {
-    progress state;
-    bool read = progress_read(&state, &self->work.place, why);
-    const chapter *lesson =
-        read ? progress_unsolved(&state, &self->call->chapters, self->work.chapter) : NULL;
-    progress_clear(&state);
-    if (!lesson) {
-        if (read)
-            terminal_print(stdout, TONE_GOOD, "\nYou have solved every chapter. Well done.\n");
-        self->done = true;
-        return read;
+    stop_test(self); // It may be about to wait for that lock.
+    g_auto(progress) state = {0};
+    if (!exercise_open_progress(&self->work, &state, why))
+        return false;
+    const chapter *lesson = progress_unsolved(&state, &self->call->chapters, self->work.chapter);
+    self->done = !lesson;
+    if (self->done) {
+        terminal_print(stdout, TONE_GOOD, "\nYou have solved every chapter. Well done.\n");
+        return false;
     }
     start_page(self);
-    if (!exercise_turn_to(&self->work, lesson, why))
-        return false;
+    exercise_turn_to(&self->work, &state, lesson);
     student_open(&self->work);
-    return start_test(self, why);
+    return true;
 }
 
-static bool show_hint(const watcher *self, failure *why)
+static bool show_hint(watcher *self, failure *why)
 {
     bool more = false;
     terminal_progress_end();
@@ -122,7 +118,7 @@ static bool obey_key(watcher *self, failure *why)
     if (key == 'r')
         start_page(self);
     return key == 'h'   ? show_hint(self, why)
-           : key == 'n' ? open_next(self, why)
+           : key == 'n' ? open_next(self, why) && start_test(self, why)
            : key == 'r' ? start_test(self, why)
                         : true;
 }
@@ -172,7 +168,7 @@ static exit_status run_watch(const invocation *call, failure *why)
     build_target target;
     run_limits limits;
     if (subject_target(call, &target, why) && subject_limits(call, &limits, why) &&
-        subject_exercise(call, &self.work, why) && exercise_is_present(&self.work, why))
+        exercise_find(&self.work, call, why) && exercise_is_present(&self.work, why))
         watch(&self, why);
     exercise_clear(&self.work);
     return STATUS_OK;

@@ -5,6 +5,15 @@
 
 static const char digits[] = "0123456789";
 
+/** The first chapter whose `teaches` has "kind" or "kind/topic"; NULL if none does. */
+static const chapter *teacher_of(const catalogue *self, const char *subject)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (g_strv_contains((const char *const *)self->chapters[i].teaches, subject))
+            return &self->chapters[i];
+    return NULL;
+}
+
 static void check_links(const catalogue *self, chapter *lesson)
 {
     for (char **id = lesson->builds_on; *id; id++) {
@@ -13,7 +22,7 @@ static void check_links(const catalogue *self, chapter *lesson)
             schema_fault(&lesson->notes, "builds_on: %s is no earlier chapter's folder", *id);
     }
     for (char **subject = lesson->teaches; *subject; subject++) {
-        const chapter *first = catalogue_teacher_of(self, *subject);
+        const chapter *first = teacher_of(self, *subject);
         if (first != lesson)
             schema_fault(&lesson->notes, "teaches: %s has %s already", first->id, *subject);
     }
@@ -23,8 +32,8 @@ static void check_links(const catalogue *self, chapter *lesson)
 static bool form_parts(catalogue *self, const char *folder, failure *why)
 {
     g_autofree char *path = g_build_filename(folder, "parts.json", NULL);
-    if (file_exists(path) && !(self->descriptions = json_load_file(path, 0, NULL)))
-        return fail(why, STATUS_USAGE, "cannot read %s", path);
+    if (file_exists(path) && !(self->descriptions = file_read_json(path, why)))
+        return false;
     bool sound = !json_is_array(self->descriptions);
     g_autoptr(GPtrArray) described = g_ptr_array_new();
     const char *name;
@@ -37,8 +46,9 @@ static bool form_parts(catalogue *self, const char *folder, failure *why)
         return fail(why, STATUS_USAGE, "%s must be like {\"A part\": \"What it is about.\"}", path);
 
     for (chapter *lesson = self->chapters; lesson < self->chapters + self->count; lesson++) {
-        g_autofree char *complaint = g_strdup_printf("parts.json has no part '%s'", lesson->part);
-        schema_expect_among(&lesson->notes, complaint, lesson->part, described);
+        if (described->len && !json_object_get(self->descriptions, lesson->part))
+            schema_fault(&lesson->notes, "parts.json has no part '%s'; the nearest is '%s'",
+                         lesson->part, schema_nearest(lesson->part, described));
         if (lesson == self->chapters || !g_str_equal(lesson->part, lesson[-1].part))
             APPEND(self->parts, self->part_count,
                    (part){lesson->part, json_text(self->descriptions, lesson->part), lesson, 0});
@@ -99,19 +109,11 @@ const chapter *catalogue_find(const catalogue *self, const char *name, failure *
     return NULL;
 }
 
-const chapter *catalogue_teacher_of(const catalogue *self, const char *subject)
-{
-    for (size_t i = 0; i < self->count; i++)
-        if (g_strv_contains((const char *const *)self->chapters[i].teaches, subject))
-            return &self->chapters[i];
-    return NULL;
-}
-
 const chapter *catalogue_teacher(const catalogue *self, const finding *item)
 {
-    g_autofree char *exact = g_strjoin("/", item->kind, item->topic, NULL);
-    const chapter *teacher = catalogue_teacher_of(self, exact);
-    return teacher ? teacher : catalogue_teacher_of(self, item->kind);
+    g_autofree char *exact = finding_type_name(item->type);
+    const chapter *teacher = teacher_of(self, exact);
+    return teacher ? teacher : teacher_of(self, kind_table[item->type.kind].name);
 }
 
 void catalogue_link(const catalogue *self, finding_list *findings)

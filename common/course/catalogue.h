@@ -29,8 +29,6 @@ bool catalogue_load(catalogue *self, const char *data, failure *why);
 void catalogue_clear(catalogue *self);
 /** Finds a chapter by "4", "04", "04-uneven-reduction" or "uneven-reduction". `why` may be NULL. */
 const chapter *catalogue_find(const catalogue *self, const char *name, failure *why);
-/** The first chapter whose `teaches` has "kind" or "kind/topic"; NULL if none does. */
-const chapter *catalogue_teacher_of(const catalogue *self, const char *subject);
 /** The chapter that teaches a finding's kind and topic, or else its kind; NULL if none does. */
 const chapter *catalogue_teacher(const catalogue *self, const finding *item);
 /** Fills in the `chapter` of each finding. */

@@ -2,6 +2,21 @@
 
 #include "base/text.h"
 #include "os/files.h"
+#include "protocol/counts.h"
+#include "protocol/kinds.h"
+
+static void check_finding(chapter *self, const char *key, const char *name)
+{
+    if (!name || finding_type_parse(name, &(finding_type){0}))
+        return;
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(free);
+    for (finding_kind kind = 0; kind < FINDING_KINDS; kind++)
+        g_ptr_array_add(known, finding_type_name((finding_type){kind, TOPIC_NONE}));
+    for (const topic_info *topic = topic_table; topic->name; topic++)
+        g_ptr_array_add(known, finding_type_name(topic->type));
+    schema_fault(&self->notes, "%s: there is no finding %s; the nearest is %s", key, name,
+                 schema_nearest(name, known));
+}
 
 static citation read_citation(schema from)
 {
@@ -39,6 +54,7 @@ static void read_bug(chapter *self, schema *top)
     self->bug.tests = schema_texts(&bug, "tests", KEY_EXPECTED);
     g_auto(schema) found = schema_object(&bug, "finding", KEY_OPTIONAL);
     self->bug.finding.kind = schema_text(&found, "kind", KEY_EXPECTED);
+    check_finding(self, "bug.finding.kind", self->bug.finding.kind);
     self->bug.finding.lines = schema_texts(&found, "lines", KEY_EXPECTED);
 }
 
@@ -55,15 +71,18 @@ static void read_wrong_fixes(chapter *self, schema *top)
 static void read_device_work(chapter *self, schema *top)
 {
     g_auto(schema) work = schema_object(top, "device_work", KEY_OPTIONAL);
-    const char *name;
-    json_t *value;
-    json_object_foreach (work.object, name, value) {
-        json_int_t least = json_integer_value(value);
-        if (schema_value(&work, name, JSON_INTEGER, KEY_OPTIONAL) && least < 1)
+    for (size_t i = 0; i < PROBE_COUNT_TOTAL; i++) {
+        const char *name = probe_count_table[i].name;
+        const json_t *least = schema_value(&work, name, JSON_INTEGER, KEY_OPTIONAL);
+        if (least && json_integer_value(least) < 1)
             schema_fault(&self->notes, "'device_work.%s' must be at least 1", name);
-        APPEND(self->device_work, self->device_work_count,
-               (least_count){name, (uint64_t)MAX(least, 0)});
     }
+    // A count that is unknown stays, and is never reached, so that a slip gives no false pass.
+    const char *name;
+    json_t *least;
+    json_object_foreach (work.object, name, least)
+        APPEND(self->device_work, self->device_work_count,
+               (least_count){name, (uint64_t)json_integer_value(least)});
 }
 
 static void read_keys(chapter *self)
@@ -76,6 +95,8 @@ static void read_keys(chapter *self)
     self->builds_on = schema_texts(&top, "builds_on", KEY_EXPECTED);
     self->hints = schema_texts(&top, "hints", KEY_EXPECTED);
     self->teaches = schema_texts(&top, "teaches", KEY_EXPECTED);
+    for (char **subject = self->teaches; *subject; subject++)
+        check_finding(self, "teaches", *subject);
     self->errors = schema_texts(&top, "errors", KEY_EXPECTED);
     self->symptoms = schema_texts(&top, "symptoms", KEY_EXPECTED);
     self->keywords = schema_texts(&top, "keywords", KEY_EXPECTED);
@@ -91,23 +112,19 @@ static void read_keys(chapter *self)
 /** The faults follow, since one of them is most likely the same key misspelt. */
 static bool refuse(const chapter *self, const char *key, failure *why)
 {
-    g_autoptr(GString) faults = g_string_new(NULL);
-    for (guint i = 0; i < self->notes.faults->len; i++)
-        g_string_append_printf(faults, "\n%s", (char *)self->notes.faults->pdata[i]);
-    return fail(why, STATUS_USAGE, "%s: a chapter needs the key '%s', with a string%s",
-                self->notes.file, key, faults->str);
+    g_autofree char *faults = strings_join(&self->notes.faults, "\n");
+    return fail(why, STATUS_USAGE, "%s: a chapter needs the key '%s', with a string%s%s",
+                self->notes.file, key, *faults ? "\n" : "", faults);
 }
 
 bool chapter_read(chapter *self, const char *data, const char *id, failure *why)
 {
     *self = (chapter){.id = g_strdup(id), .number = (unsigned)strtoul(id, NULL, 10)};
     self->folder = g_build_filename(data, "chapters", id, NULL);
-    g_autofree char *path = g_build_filename(self->folder, "chapter.json", NULL);
-    self->notes = schema_notes_new(path);
-    json_error_t error;
-    self->metadata = json_load_file(path, JSON_REJECT_DUPLICATES, &error);
+    self->notes.file = g_build_filename(self->folder, "chapter.json", NULL);
+    self->metadata = file_read_json(self->notes.file, why);
     if (!self->metadata)
-        return fail(why, STATUS_USAGE, "%s:%d: %s", path, error.line, error.text);
+        return false;
     read_keys(self);
     const char *lacking = !self->title      ? "title"
                           : !self->part     ? "part"

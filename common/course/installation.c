@@ -1,47 +1,36 @@
 #include "course/installation.h"
 
-#include "base/text.h"
 #include "os/files.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { CONFIG_VERSION = 1 };
 
-/** A recorded path, made absolute. It need not exist yet, as work/ does not at first. */
+/** A new absolute path, or NULL for none. It need not exist yet, as work/ does not at first. */
 static char *resolve(const char *prefix, const char *recorded)
 {
-    if (!recorded)
-        return NULL;
     // A tool may be a link whose name matters, as ccache's are.
-    if (recorded[0] == '/')
+    if (!recorded || g_path_is_absolute(recorded))
         return g_strdup(recorded);
-    char *joined = path_join(prefix, recorded);
+    g_autofree char *joined = g_build_filename(prefix, recorded, NULL);
     char *real = realpath(joined, NULL);
-    if (!real)
-        return joined;
-    free(joined);
-    return real;
+    return real ? real : g_steal_pointer(&joined);
 }
 
-static void resolve_each(GStrv *paths, const char *prefix, const json_t *recorded)
+static GStrv resolve_each(const char *prefix, const json_t *recorded)
 {
-    for (size_t i = 0; i < json_array_size(recorded); i++) {
-        char *path = resolve(prefix, json_string_value(json_array_get(recorded, i)));
-        STRINGS_ADD(paths, path);
-        free(path);
-    }
+    GStrv paths = g_new0(char *, json_array_size(recorded) + 1);
+    for (size_t i = 0; json_is_string(json_array_get(recorded, i)); i++)
+        paths[i] = resolve(prefix, json_string_value(json_array_get(recorded, i)));
+    return paths;
 }
 
-/** The path in an environment variable, made absolute; NULL if it is unset or empty. */
+/** NULL if the variable is unset or empty. */
 static char *path_from_environment(const char *name)
 {
-    const char *value = getenv(name);
-    char *here = getcwd(NULL, 0);
-    char *path = value && *value ? resolve(here ? here : "/", value) : NULL;
-    free(here);
-    return path;
+    const char *value = g_getenv(name);
+    g_autofree char *here = g_get_current_dir();
+    return value && *value ? resolve(here, value) : NULL;
 }
 
 static char *choose_cache(const char *prefix, bool in_checkout)
@@ -50,12 +39,14 @@ static char *choose_cache(const char *prefix, bool in_checkout)
     if (chosen)
         return chosen;
     if (in_checkout && access(prefix, W_OK) == 0)
-        return path_join(prefix, "cache");
-    const char *caches = getenv("XDG_CACHE_HOME");
-    if (caches && caches[0] == '/')
-        return path_join(caches, "pitfalls");
-    const char *home = getenv("HOME");
-    return path_join(home && home[0] == '/' ? home : prefix, ".cache/pitfalls");
+        return g_build_filename(prefix, "cache", NULL);
+    g_autofree char *caches = g_canonicalize_filename(g_get_user_cache_dir(), g_get_home_dir());
+    return g_build_filename(caches, "pitfalls", NULL);
+}
+
+static char *keep(installation *self, char *text)
+{
+    return arena_adopt(&self->texts, text);
 }
 
 static bool read_config(installation *self, const char *prefix, const json_t *config)
@@ -73,98 +64,59 @@ static bool read_config(installation *self, const char *prefix, const json_t *co
         {"cc", &self->cc},
         {"cxx", &self->cxx},
     };
-    for (size_t i = 0; i < COUNT_OF(required); i++) {
-        *required[i].path = resolve(prefix, json_text(config, required[i].key));
+    for (size_t i = 0; i < G_N_ELEMENTS(required); i++) {
+        *required[i].path = keep(self, resolve(prefix, json_text(config, required[i].key)));
         if (!*required[i].path)
             return false;
     }
-    if (json_integer_value(json_object_get(config, "version")) != CONFIG_VERSION ||
-        !json_text(config, "release") || !json_text(config, "cuda_version"))
-        return false;
+    self->version = keep(self, g_strdup(json_text(config, "release")));
+    self->cuda_version = keep(self, g_strdup(json_text(config, "cuda_version")));
+    const char *linker = json_text(config, "linker");
+    self->linker = keep(self, g_strdup(linker ? linker : "bfd"));
+    self->command = keep(self, g_build_filename(prefix, "bin/pitfalls", NULL));
+    self->docs = keep(self, g_build_filename(self->data, "docs", NULL));
+    self->lesson = keep(self, g_build_filename(self->data, "common/lesson", NULL));
+    self->tables = keep(self, g_build_filename(self->data, "common/answer/data", NULL));
+    self->guides = keep(self, g_build_filename(self->data, "common/workspace/data", NULL));
+    self->bwrap = keep(self, resolve(prefix, json_text(config, "bwrap")));
+    self->default_workspace = keep(self, resolve(prefix, json_text(config, "workspace")));
+    self->cache = keep(self, choose_cache(prefix, self->default_workspace != NULL));
+    self->include_dirs = resolve_each(prefix, json_object_get(config, "include_dirs"));
+    self->library_dirs = resolve_each(prefix, json_object_get(config, "library_dirs"));
 
-    self->version = g_strdup(json_text(config, "release"));
-    self->cuda_version = g_strdup(json_text(config, "cuda_version"));
-    self->docs = path_join(self->data, "docs");
-    self->lesson = path_join(self->data, "common/lesson");
-    self->tables = path_join(self->data, "common/answer/data");
-    self->guides = path_join(self->data, "common/workspace/data");
-    self->bwrap = resolve(prefix, json_text(config, "bwrap"));
-    self->default_workspace = resolve(prefix, json_text(config, "workspace"));
-    self->cache = choose_cache(prefix, self->default_workspace != NULL);
-    resolve_each(&self->include_dirs, prefix, json_object_get(config, "include_dirs"));
-    resolve_each(&self->library_dirs, prefix, json_object_get(config, "library_dirs"));
-
-    GStrv libraries = NULL;
-    resolve_each(&libraries, prefix, json_object_get(config, "system_includes"));
-    STRINGS_ADD(&libraries, self->cuda_include);
-    strings_format(&libraries, "%s/removed_api.h", self->lesson);
-    self->library_folders = strings_join(&libraries, "\n");
-    strings_clear(&libraries);
-    return true;
-}
-
-/** A course may bring chapters of its own, to which the checkout's work/ does not belong. */
-static void use_other_chapters(installation *self)
-{
-    char *data = path_from_environment("PITFALLS_DATA");
-    if (!data)
-        return;
-    free(self->data);
-    self->data = data;
-    free(self->default_workspace);
-    self->default_workspace = NULL;
+    g_auto(GStrv) libraries = resolve_each(prefix, json_object_get(config, "system_includes"));
+    strings_format(&libraries, "%s\n%s/removed_api.h", self->cuda_include, self->lesson);
+    self->library_folders = keep(self, g_strjoinv("\n", libraries));
+    return self->version && self->cuda_version &&
+           json_integer_value(json_object_get(config, "version")) == CONFIG_VERSION;
 }
 
 bool installation_find(installation *self, failure *why)
 {
     *self = (installation){0};
-    char *executable = realpath("/proc/self/exe", NULL);
+    g_autofree char *executable = realpath("/proc/self/exe", NULL);
     if (!executable)
         return fail(why, STATUS_UNJUDGED, "cannot find my own files, as /proc is not mounted");
-    char *folder = path_folder(executable);
-    char *prefix = path_folder(folder);
-    char *path = path_join(prefix, "lib/pitfalls/config.json");
-    self->command = path_join(prefix, "bin/pitfalls");
+    g_autofree char *prefix = g_canonicalize_filename("../..", executable);
+    g_autofree char *path = g_build_filename(prefix, "lib/pitfalls/config.json", NULL);
+    g_autoptr(json_t) config = file_read_json(path, NULL);
+    if (!read_config(self, prefix, config))
+        return fail(why, STATUS_UNJUDGED, "%s is %s. Run `make`, or `make install`, again.", path,
+                    file_exists(path) ? "damaged or from another version" : "missing");
 
-    json_t *config = json_load_file(path, 0, NULL);
-    bool found = read_config(self, prefix, config);
-    if (found)
-        use_other_chapters(self);
-    else
-        fail(why, STATUS_UNJUDGED, "%s is %s. Run `make`, or `make install`, again.", path,
-             file_exists(path) ? "damaged or from another version" : "missing");
-    json_decref(config);
-    free(path);
-    free(prefix);
-    free(folder);
-    free(executable);
-    return found;
+    // A course may bring chapters of its own, to which the checkout's work/ does not belong.
+    char *course = keep(self, path_from_environment("PITFALLS_DATA"));
+    if (course) {
+        self->data = course;
+        self->default_workspace = NULL;
+    }
+    return true;
 }
 
 void installation_clear(installation *self)
 {
-    char *owned[] = {self->version,
-                     self->command,
-                     self->data,
-                     self->docs,
-                     self->lesson,
-                     self->tables,
-                     self->guides,
-                     self->lesson_objects,
-                     self->sim_library,
-                     self->nvcc,
-                     self->cuda_version,
-                     self->cuda_include,
-                     self->cuda_lib,
-                     self->cc,
-                     self->cxx,
-                     self->bwrap,
-                     self->cache,
-                     self->library_folders,
-                     self->default_workspace};
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        free(owned[i]);
-    strings_clear(&self->include_dirs);
-    strings_clear(&self->library_dirs);
+    arena_clear(&self->texts);
+    g_strfreev(self->include_dirs);
+    g_strfreev(self->library_dirs);
     *self = (installation){0};
 }

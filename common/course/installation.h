@@ -3,32 +3,33 @@
 #ifndef PITFALLS_COURSE_INSTALLATION_H
 #define PITFALLS_COURSE_INSTALLATION_H
 
+#include "base/arena.h"
 #include "os/failure.h"
 #include "os/strv.h"
 
 /** What set-up recorded in lib/pitfalls/config.json. The paths are absolute. */
 typedef struct installation {
-    char *version;           /**< The workbook's release. */
-    char *command;           /**< The `pitfalls` executable. */
-    char *data;              /**< Holds chapters/, solutions/, tests/chapters/ and docs/. */
-    char *docs;              /**< The folder of the manual and the primer. */
-    char *lesson;            /**< The folder of lesson.h. */
-    char *tables;            /**< Holds vocabulary.txt and remedies.json. */
-    char *guides;            /**< Holds workspace.txt. */
-    char *lesson_objects;    /**< The folder of testing.o and gpu.o. */
-    char *sim_library;       /**< libpitfalls-sim.a. */
-    char *nvcc;              /**< The CUDA compiler. */
-    char *cuda_version;      /**< "13.0". */
-    char *cuda_include;      /**< The folder of cuda_runtime_api.h. */
-    char *cuda_lib;          /**< The folder of NVIDIA's cudart. */
-    char *cc;                /**< The host's C compiler. */
-    char *cxx;               /**< The host's C++ compiler. */
-    char *bwrap;             /**< bubblewrap; NULL if set-up found none. */
-    GStrv include_dirs;      /**< Where set-up unpacked the headers of Criterion and jansson. */
-    GStrv library_dirs;      /**< And their libraries. */
+    char *version;        /**< The workbook's release. */
+    char *command;        /**< The `pitfalls` executable. */
+    char *data;           /**< Holds chapters/, solutions/, tests/chapters/ and docs/. */
+    char *docs;           /**< The folder of the manual and the primer. */
+    char *lesson;         /**< The folder of lesson.h. */
+    char *tables;         /**< Holds vocabulary.txt and remedies.json. */
+    char *guides;         /**< Holds workspace.txt. */
+    char *lesson_objects; /**< The folder of testing.o and gpu.o. */
+    char *sim_library;    /**< libpitfalls-sim.a. */
+    char *nvcc, *cc, *cxx;
+    char *cuda_version; /**< "13.0". */
+    char *cuda_include; /**< The folder of cuda_runtime_api.h. */
+    char *cuda_lib;     /**< The folder of NVIDIA's cudart. */
+    char *linker;       /**< For -fuse-ld: "gold" or "bfd". */
+    char *bwrap;        /**< bubblewrap; NULL if set-up found none. */
+    GStrv include_dirs; /**< Where set-up unpacked the headers of the libraries that it fetched. */
+    GStrv library_dirs; /**< And those libraries. */
     char *library_folders;   /**< Where code that is not the user's lies, a path on each line. */
     char *default_workspace; /**< The checkout's work/; NULL when installed. */
     char *cache;             /**< Where builds are kept; `PITFALLS_CACHE` overrides it. */
+    arena texts;
 
     // A grader sets these, and `cache`, in a shallow copy. They are not owned.
     const char *shared_cache; /**< A cache that is only read, and tried first; or NULL. */
@@ -37,7 +38,6 @@ typedef struct installation {
 
 /** Finds the installation that the running executable belongs to. */
 bool installation_find(installation *self, failure *why);
-/** Frees it. */
 void installation_clear(installation *self);
 
 #endif

@@ -1,18 +1,10 @@
 #include "course/schema.h"
 
-#include <stdbool.h>
-
-schema_notes schema_notes_new(const char *file)
-{
-    return (schema_notes){g_ptr_array_new_with_free_func(g_free),
-                          g_ptr_array_new_with_free_func(g_free), g_strdup(file)};
-}
-
 void schema_notes_clear(schema_notes *notes)
 {
-    g_clear_pointer(&notes->faults, g_ptr_array_unref);
-    g_clear_pointer(&notes->omissions, g_ptr_array_unref);
-    g_clear_pointer(&notes->file, g_free);
+    g_strfreev(notes->faults);
+    g_strfreev(notes->omissions);
+    g_free(notes->file);
 }
 
 void schema_fault(schema_notes *notes, const char *format, ...)
@@ -21,7 +13,7 @@ void schema_fault(schema_notes *notes, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *fault = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_ptr_array_add(notes->faults, g_strdup_printf("%s: %s", notes->file, fault));
+    strings_format(&notes->faults, "%s: %s", notes->file, fault);
 }
 
 /** Levenshtein's distance, whatever the case, from one row of the table at a time. */
@@ -42,25 +34,13 @@ static size_t edit_distance(const char *from, const char *to)
     return row[length];
 }
 
-static const char *nearest(const char *name, const GPtrArray *known)
+const char *schema_nearest(const char *name, const GPtrArray *known)
 {
     const char *best = NULL;
     for (guint i = 0; i < known->len; i++)
         if (!best || edit_distance(name, known->pdata[i]) < edit_distance(name, best))
             best = known->pdata[i];
     return best;
-}
-
-static bool is_among(const char *name, GPtrArray *known)
-{
-    return g_ptr_array_find_with_equal_func(known, name, g_str_equal, NULL);
-}
-
-void schema_expect_among(schema_notes *notes, const char *complaint, const char *name,
-                         GPtrArray *known)
-{
-    if (name && known->len && !is_among(name, known))
-        schema_fault(notes, "%s; the nearest is '%s'", complaint, nearest(name, known));
 }
 
 /** Takes `prefix`. */
@@ -79,9 +59,9 @@ void schema_finish(schema *self)
     const char *key;
     json_t *value;
     json_object_foreach (self->object, key, value)
-        if (!is_among(key, self->known))
+        if (!g_ptr_array_find_with_equal_func(self->known, key, g_str_equal, NULL))
             schema_fault(self->notes, "unknown key '%s%s'; the nearest known key is '%s%s'",
-                         self->prefix, key, self->prefix, nearest(key, self->known));
+                         self->prefix, key, self->prefix, schema_nearest(key, self->known));
     g_ptr_array_unref(self->known);
     g_free(self->prefix);
 }
@@ -108,7 +88,7 @@ json_t *schema_value(schema *self, const char *key, json_type type, key_need nee
     json_t *value = json_object_get(self->object, key);
     g_ptr_array_add(self->known, (char *)key);
     if (self->object && !value && need == KEY_EXPECTED)
-        g_ptr_array_add(self->notes->omissions, g_strconcat(self->prefix, key, NULL));
+        strings_format(&self->notes->omissions, "%s%s", self->prefix, key);
     return of_type(self, key, value, type);
 }
 

@@ -6,15 +6,14 @@
 #ifndef PITFALLS_COURSE_SCHEMA_H
 #define PITFALLS_COURSE_SCHEMA_H
 
-#include <glib.h>
-#include <jansson.h>
+#include "os/strv.h"
 
 typedef enum key_need { KEY_OPTIONAL, KEY_EXPECTED } key_need;
 
-/** What is wrong with one file. */
+/** What is wrong with one file. The vectors are NULL while they are empty. */
 typedef struct schema_notes {
-    GPtrArray *faults;    /**< Sentences, each starting with the file's path. */
-    GPtrArray *omissions; /**< The expected keys that are absent, such as "bug.tests". */
+    GStrv faults;    /**< Sentences, each starting with the file's path. */
+    GStrv omissions; /**< The expected keys that are absent, such as "bug.tests". */
     char *file;
 } schema_notes;
 
@@ -26,13 +25,11 @@ typedef struct schema {
     schema_notes *notes;
 } schema;
 
-schema_notes schema_notes_new(const char *file);
 void schema_notes_clear(schema_notes *notes);
 /** Notes a printf-style fault. */
 void schema_fault(schema_notes *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/** Unless `name` is NULL or among the `known`, notes the complaint with the nearest of them. */
-void schema_expect_among(schema_notes *notes, const char *complaint, const char *name,
-                         GPtrArray *known);
+/** The most similar of the `known` names; NULL if there are none. */
+const char *schema_nearest(const char *name, const GPtrArray *known);
 
 /** Starts on the top of a file. */
 schema schema_open(json_t *object, schema_notes *notes);

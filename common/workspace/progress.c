@@ -4,89 +4,128 @@
 #include "os/files.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 enum { FORMAT_VERSION = 1 };
 
 static const char progress_file[] = WORKSPACE_STATE "/progress.json";
 
-bool progress_read(progress *self, const workspace *place, failure *why)
+static bool is_sound(json_t *record)
 {
-    *self = (progress){.place = place};
-    char *path = path_join(place->root, progress_file);
-    self->record = file_exists(path) ? json_load_file(path, 0, NULL)
-                                     : json_pack("{si s{}}", "version", FORMAT_VERSION, "chapters");
-    json_int_t version = json_integer_value(json_object_get(self->record, "version"));
-    bool usable = true;
-    if (version > FORMAT_VERSION)
-        usable = fail(why, STATUS_USAGE, "%s was written by a newer pitfalls; use that one", path);
-    else if (version < 1 || !json_is_object(json_object_get(self->record, "chapters")))
-        usable =
-            fail(why, STATUS_USAGE,
-                 "%s is damaged. Remove it and test your chapters again; your code is safe.", path);
-    free(path);
-    return usable;
+    int version = 0;
+    json_t *entries = json_object_get(record, "chapters");
+    bool sound =
+        json_unpack(record, "{si s{} s?{}}", "version", &version, "chapters", "files") == 0;
+    const char *id;
+    json_t *entry;
+    json_object_foreach (entries, id, entry)
+        sound &= json_unpack_ex(entry, NULL, JSON_VALIDATE_ONLY, "{s?s s?i s?{}}", "passed",
+                                "hints", "files") == 0;
+    return sound && version == FORMAT_VERSION;
 }
 
-bool progress_lock(progress *self, const workspace *place, failure *why)
+static void set_aside(progress *self, const char *path)
 {
-    *self = (progress){0};
-    char *path = path_join(place->root, WORKSPACE_STATE "/lock");
-    FILE *lock = fopen(path, "ae");
-    bool locked = (lock && flock(fileno(lock), LOCK_EX) == 0) ||
-                  fail(why, STATUS_USAGE, "cannot lock %s: %s", path, strerror(errno));
-    bool read = locked && progress_read(self, place, why);
-    self->lock = lock;
-    free(path);
-    return read;
+    g_autofree char *aside = workspace_spare_path(self->root, "progress.damaged", "json");
+    if (!self->obstacle.message && rename(path, aside) != 0)
+        fail(&self->obstacle, STATUS_UNJUDGED, "cannot set %s aside: %s", path, g_strerror(errno));
+    self->notice =
+        self->obstacle.message
+            ? g_strdup_printf("%s is damaged, and is ignored. Your code is safe.", path)
+            : g_strdup_printf("%s is damaged, and has been set aside as %s. Your code is "
+                              "safe; test a chapter again to have its pass back.",
+                              path, path_name(aside));
+}
+
+static bool read_record(progress *self, const char *path, failure *why)
+{
+    // A file that cannot be read today may be whole.
+    g_auto(failure) unread = {0};
+    g_autofree char *bytes = file_read(path, NULL, &unread);
+    if (!bytes) {
+        self->notice = g_strdup(unread.message);
+        fail(&self->obstacle, unread.status, "%s", unread.message);
+        return true;
+    }
+    g_autoptr(json_t) record = file_read_json(path, NULL);
+    if (json_integer_value(json_object_get(record, "version")) > FORMAT_VERSION)
+        return fail(why, STATUS_USAGE, "%s was written by a newer pitfalls; use that one", path);
+    if (is_sound(record))
+        json_object_update(self->record, record);
+    else
+        set_aside(self, path);
+    return true;
+}
+
+bool progress_open(progress *self, const char *root, failure *why)
+{
+    *self =
+        (progress){root, .record = json_pack("{si s{}}", "version", FORMAT_VERSION, "chapters")};
+    g_autofree char *lock = g_build_filename(root, WORKSPACE_STATE, "lock", NULL);
+    self->lock = fopen(lock, "ae");
+    if (!self->lock || flock(fileno(self->lock), LOCK_EX) != 0)
+        fail(&self->obstacle, STATUS_UNJUDGED, "cannot lock %s: %s", lock, g_strerror(errno));
+    g_autofree char *path = g_build_filename(root, progress_file, NULL);
+    return (access(path, F_OK) != 0 && errno == ENOENT) || read_record(self, path, why);
+}
+
+bool progress_is_writable(const progress *self, failure *why)
+{
+    return !self->obstacle.message ||
+           fail(why, self->obstacle.status, "%s", self->obstacle.message);
 }
 
 bool progress_save(const progress *self, failure *why)
 {
-    char *path = path_join(self->place->root, progress_file);
-    bool saved = file_write_json(path, self->record, why);
-    free(path);
-    return saved;
+    g_autofree char *path = g_build_filename(self->root, progress_file, NULL);
+    return progress_is_writable(self, why) && file_write_json(path, self->record, why);
 }
 
-void progress_clear(progress *self)
+void progress_close(progress *self)
 {
     json_decref(self->record);
-    if (self->lock)
-        fclose(self->lock);
-    *self = (progress){0};
+    g_clear_pointer(&self->lock, fclose);
+    failure_clear(&self->obstacle);
+    g_free(self->notice);
+}
+
+static json_t *object_at(json_t *parent, const char *key)
+{
+    if (!json_object_get(parent, key))
+        json_object_set_new(parent, key, json_object());
+    return json_object_get(parent, key);
 }
 
 json_t *progress_entry(const progress *self, const chapter *lesson)
 {
-    json_t *entries = json_object_get(self->record, "chapters");
-    if (!json_is_object(json_object_get(entries, lesson->id)))
-        json_object_set_new(entries, lesson->id, json_object());
-    return json_object_get(entries, lesson->id);
+    return object_at(json_object_get(self->record, "chapters"), lesson->id);
+}
+
+json_t *progress_files(const progress *self, const chapter *lesson)
+{
+    return object_at(lesson ? progress_entry(self, lesson) : self->record, "files");
 }
 
 chapter_state progress_state(const progress *self, const chapter *lesson)
 {
-    char *source = workspace_path(self->place, lesson, lesson->source);
+    g_autofree char *source = workspace_path(self->root, lesson, lesson->source);
     digest_text now = digest_of_file(source);
-    free(source);
     const char *passed = json_text(progress_entry(self, lesson), "passed");
     if (!*now.hex)
         return CHAPTER_MISSING;
-    if (passed && strcmp(passed, now.hex) == 0)
+    if (g_strcmp0(passed, now.hex) == 0)
         return CHAPTER_PASSED;
     if (strcmp(digest_of_file(lesson->source).hex, now.hex) == 0)
         return CHAPTER_NEW;
     return passed ? CHAPTER_CHANGED : CHAPTER_STARTED;
 }
 
-size_t progress_count_passed(const progress *self, const catalogue *chapters)
+size_t progress_count_passed(const progress *self, const chapter *first, size_t count)
 {
     size_t passed = 0;
-    for (size_t i = 0; i < chapters->count; i++)
-        passed += progress_state(self, &chapters->chapters[i]) == CHAPTER_PASSED;
+    for (size_t i = 0; i < count; i++)
+        passed += progress_state(self, first + i) == CHAPTER_PASSED;
     return passed;
 }
 

@@ -1,19 +1,22 @@
 /** @file
- *  What a workspace remembers, in `.pitfalls/progress.json`. It is replaced in one step, under a
- *  lock, so neither a kill nor a second command can lose any of it. */
+ *  What a workspace remembers, in `.pitfalls/progress.json`.
+ *
+ *  The file is read and replaced under a lock, and in one step, so that neither a kill, a full disk
+ *  nor a second command loses any of it. It is never written over unless it was read whole. The
+ *  lock lasts until progress_close(), so a process must not open it twice at once. */
 #ifndef PITFALLS_WORKSPACE_PROGRESS_H
 #define PITFALLS_WORKSPACE_PROGRESS_H
 
 #include "workspace/workspace.h"
 
-/** A workspace's progress. */
 typedef struct progress {
-    const workspace *place; /**< Whose. */
-    json_t *record;         /**< The file's contents. */
-    FILE *lock;             /**< Held from progress_lock() to progress_clear(). */
+    const char *root;
+    json_t *record;
+    FILE *lock;
+    failure obstacle; /**< Why it cannot be saved, if that is known already. */
+    char *notice;     /**< For the user, if there was a file and it could not be used. */
 } progress;
 
-/** How far a chapter has come. */
 typedef enum chapter_state {
     CHAPTER_NEW,     /**< As shipped. */
     CHAPTER_STARTED, /**< Edited, and not passed. */
@@ -22,22 +25,22 @@ typedef enum chapter_state {
     CHAPTER_MISSING, /**< The workspace has no such file. */
 } chapter_state;
 
-/** Reads the progress, to look at. Clear it even if this fails. */
-bool progress_read(progress *self, const workspace *place, failure *why);
-/** Waits for other commands and then reads the progress, to change and save. */
-bool progress_lock(progress *self, const workspace *place, failure *why);
-/** Writes progress that was locked. */
+/** Waits for other commands, and reads the progress. A damaged file is set aside, and it starts
+ *  empty. Fails only on a newer release's file. Close it even then. */
+bool progress_open(progress *self, const char *root, failure *why);
+/** Fails if it is already known that progress_save() would. */
+bool progress_is_writable(const progress *self, failure *why);
 bool progress_save(const progress *self, failure *why);
-/** Frees it, and lets other commands in. */
-void progress_clear(progress *self);
+void progress_close(progress *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(progress, progress_close)
 
 /** A chapter's entry, which is made if need be. Its keys are "passed" (the digest of the file that
- *  did), "hints" (how many were shown) and "files" (the digest of each file as it was given). */
+ *  did), "hints" (how many were shown) and "files". */
 json_t *progress_entry(const progress *self, const chapter *lesson);
-/** How far a chapter has come. */
+/** The digest of each file as it was given, by name: a chapter's, or for NULL the guides. */
+json_t *progress_files(const progress *self, const chapter *lesson);
 chapter_state progress_state(const progress *self, const chapter *lesson);
-/** Counts the chapters that have passed. */
-size_t progress_count_passed(const progress *self, const catalogue *chapters);
+size_t progress_count_passed(const progress *self, const chapter *first, size_t count);
 /** The first chapter that has not passed, going round from the one after `after`, or from the
  *  start if that is NULL. NULL if all have. */
 const chapter *progress_unsolved(const progress *self, const catalogue *chapters,

@@ -9,8 +9,8 @@ Test(doctor, passes_a_machine_that_has_built_the_workbook)
 {
     process_result run = PITFALLS("doctor");
     ASSERT_STATUS(run, 0);
-    static const char *const names[] = {"nvcc",    "host compiler", "Criterion",
-                                        "jansson", "sanitizers",    "simulator"};
+    static const char *const names[] = {"nvcc", "host compiler", "Criterion", "jansson",
+                                        "zstd", "sanitizers",    "simulator"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         EXPECT_HAS(run.output, text_format("ok      %s", names[i]));
     EXPECT_HAS(run.output, "GPU");

@@ -83,17 +83,3 @@ Test(hint, a_kill_at_any_moment_loses_nothing)
     process_result next = PITFALLS("hint", "1");
     EXPECT_HAS(next.output, "Hint 2 of 3");
 }
-
-Test(hint, newer_or_damaged_progress_is_refused_and_left_alone)
-{
-    const char *contents[] = {"{\"version\": 2, \"chapters\": {}}", "{\"version\": 1, \"chap"};
-    const char *causes[] = {"newer pitfalls", "is damaged"};
-    cr_expect_eq(json_integer_value(json_object_get(get_json(progress_file), "version")), 1);
-    for (size_t i = 0; i < COUNT_OF(contents); i++) {
-        put_file(progress_file, contents[i]);
-        process_result result = PITFALLS("hint", "1");
-        ASSERT_STATUS(result, 2);
-        EXPECT_HAS(result.errors, causes[i]);
-        cr_expect_str_eq(get_file(progress_file), contents[i]);
-    }
-}

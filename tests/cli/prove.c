@@ -72,10 +72,12 @@ Test(prove, checks_the_metadata)
     edit(metadata, "\"builds_on\": []", "\"builds_on\": [\"02-halves\"]");
     edit(metadata, "busy_threads", "idle_threads");
     edit(metadata, "Foundations", "Appendix");
+    edit(metadata, "\"errors\": [],", "");
+    put_file("course/chapters/parts.json", "{\"Foundations\": \"\", \"Launching\": \"\"}");
     cr_assert_eq(remove("course/solutions/01-squares/README.md"), 0);
     expect_failures(WORDS("colour", "no finding out-of-bounds/sideways", "idle_threads",
                           "02-halves is no earlier chapter", "no part 'Appendix'",
-                          "solutions/01-squares/README.md is missing"));
+                          "'errors' is missing", "solutions/01-squares/README.md is missing"));
 }
 
 Test(prove, with_no_gpu_it_says_so_and_fails)

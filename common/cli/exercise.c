@@ -1,0 +1,94 @@
+#include "cli/exercise.h"
+
+#include "cli/terminal.h"
+#include "os/files.h"
+
+bool exercise_make_workspace(exercise *self, const invocation *call, const char *folder,
+                             copy_changes *changes, failure *why)
+{
+    g_auto(progress) state = {0};
+    self->root = workspace_make(folder, &call->chapters, why);
+    return self->root && exercise_open_progress(self, &state, why) &&
+           copies_update(&state, &call->home, &call->chapters, changes, why);
+}
+
+bool exercise_find_workspace(exercise *self, const invocation *call, failure *why)
+{
+    self->root = workspace_find(&call->home);
+    if (self->root)
+        return true;
+    if (!call->home.default_workspace)
+        return fail(why, STATUS_USAGE,
+                    "you are not in a workspace. Go to yours, or make one: pitfalls init DIR");
+    if (!exercise_make_workspace(self, call, call->home.default_workspace, &(copy_changes){0}, why))
+        return false;
+    fprintf(stderr, "Made the workspace %s.\n", self->root);
+    return true;
+}
+
+bool exercise_find(exercise *self, const invocation *call, failure *why)
+{
+    const char *name = call->operands[0];
+    const chapter *lesson = name ? catalogue_find(&call->chapters, name, why) : NULL;
+    g_auto(progress) state = {0};
+    if ((name && !lesson) || !exercise_find_workspace(self, call, why) ||
+        !exercise_open_progress(self, &state, why))
+        return false;
+    if (!lesson)
+        lesson = workspace_chapter_here(self->root, &call->chapters);
+    exercise_turn_to(self, &state, lesson ? lesson : progress_current(&state, &call->chapters));
+    return true;
+}
+
+void exercise_turn_to(exercise *self, progress *state, const chapter *lesson)
+{
+    g_free(self->source);
+    self->chapter = lesson;
+    self->source = workspace_path(self->root, lesson, lesson->source);
+    exercise_warn_of_faults(lesson, 1, 1);
+    progress_visit(state, lesson);
+    exercise_save_progress(self, state);
+}
+
+bool exercise_is_present(const exercise *self, failure *why)
+{
+    return file_exists(self->source) ||
+           fail(why, STATUS_USAGE, "%s is missing. `pitfalls reset %02u` puts it back.",
+                self->source, self->chapter->number);
+}
+
+void exercise_clear(exercise *self)
+{
+    g_free(self->root);
+    g_free(self->source);
+}
+
+bool exercise_open_progress(const exercise *self, progress *state, failure *why)
+{
+    bool opened = progress_open(state, self->root, why);
+    if (state->notice && !self->is_unsaved)
+        terminal_warn("%s", state->notice);
+    return opened;
+}
+
+bool exercise_save_progress(exercise *self, const progress *state)
+{
+    g_auto(failure) cause = {0};
+    bool saved = progress_save(state, &cause);
+    if (!saved && !self->is_unsaved)
+        terminal_warn("your progress was not saved: %s", cause.message);
+    self->is_unsaved = !saved;
+    return saved;
+}
+
+void exercise_warn_of_faults(const chapter *first, size_t count, size_t most)
+{
+    size_t met = 0;
+    for (const chapter *lesson = first; lesson < first + count; lesson++)
+        for (char **fault = lesson->notes.faults; fault && *fault; fault++)
+            if (met++ < most)
+                terminal_warn("%s", *fault);
+    if (met > most)
+        terminal_warn("and %zu more in the course's files, which `pitfalls doctor` lists",
+                      met - most);
+}

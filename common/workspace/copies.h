@@ -1,0 +1,22 @@
+/** @file
+ *  Gives a workspace its copies of the shipped files. The progress keeps the digest of each as it
+ *  was given, and only a copy that still has that digest is replaced without a backup. */
+#ifndef PITFALLS_WORKSPACE_COPIES_H
+#define PITFALLS_WORKSPACE_COPIES_H
+
+#include "workspace/progress.h"
+
+typedef struct copy_changes {
+    size_t added;   /**< Exercises that were not there. */
+    size_t updated; /**< Unedited files that were replaced by newer ones. */
+    size_t kept;    /**< Edited files, which were left alone. */
+} copy_changes;
+
+/** Brings the chapters, a README, the primer and lesson.h up to date, and saves the progress. */
+bool copies_update(const progress *state, const installation *home, const catalogue *chapters,
+                   copy_changes *changes, failure *why);
+/** Puts the shipped exercise back, and saves the progress. `backup` gets the path of the copy that
+ *  keeps the student's version, if there was one to keep. */
+bool copies_reset(progress *state, const chapter *lesson, char **backup, failure *why);
+
+#endif
