@@ -5,9 +5,17 @@
 set -u
 pitfalls=$PWD/$1 workspace=$2
 
-"$pitfalls" init "$workspace" || exit
+# Each command ends with its own next step. This script gives one, at its own end.
+without_advice() {
+    said=$("$@" 2>&1)
+    set -- $?
+    printf '%s\n' "$said" | sed -e '/^Next: /d' -e '/^If you have never written a kernel/d'
+    return "$1"
+}
+
+without_advice "$pitfalls" init "$workspace" || exit
 echo
-(cd "$workspace" && "$pitfalls" run 01)
+(cd "$workspace" && without_advice "$pitfalls" run 01)
 status=$?
 
 # 1 is the chapter's bug at work, and 2 a student's edit that does not compile yet.
@@ -19,8 +27,8 @@ if [ "$status" -gt 2 ] ||
 fi
 cat <<END
 
-Set-up is complete. If you have never written a kernel, begin with docs/primer.md.
-  Read   ${1%/*}/README.md
+Set-up is complete.
+  Read   ${1%/*}/README.md (after docs/primer.md, if you have never written a kernel)
   Edit   $1
-  Check  export PATH="${pitfalls%/*}:\$PATH"; pitfalls test 01
+Next: check your fix with: export PATH="${pitfalls%/*}:\$PATH"; pitfalls test 01
 END
