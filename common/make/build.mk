@@ -56,14 +56,14 @@ $(SIM_PARTS) $(WORKBOOK_LIBRARY):
 	$(Q)rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
 
 # Programs get the simulator with a prefix on all but its entry points, so that none of its own
-# names can clash with theirs.
+# names can clash with theirs. Its debug information would only slow each link and each host line.
 SIM_EXPORTS := ^(cuda|__|probe_|pitfalls_|lesson_now_ms$$|dl_iterate_phdr$$)
 $(SIM_LIBRARY): $(SIM_PARTS)
 	$(call say,OBJCOPY,$@)
 	@mkdir -p $(@D)
 	$(Q)nm --defined-only --extern-only $< | awk 'NF == 3 && $$3 !~ /$(SIM_EXPORTS)/ && \
 	    !seen[$$3]++ { print $$3, "pitfalls." $$3 }' >$(<:.a=.names)
-	$(Q)objcopy --enable-deterministic-archives --redefine-syms=$(<:.a=.names) $< $@
+	$(Q)objcopy --enable-deterministic-archives --strip-debug --redefine-syms=$(<:.a=.names) $< $@
 
 $(PITFALLS): $(call members,command,common/cli) $(WORKBOOK_LIBRARY)
 	$(call link)

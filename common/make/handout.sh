@@ -16,7 +16,7 @@ trap 'rm -rf "$draft"' EXIT
 tar --extract --no-same-owner --directory "$draft"
 
 # These suites' programs are the chapters' fixes, or bugs of the same kinds with theirs.
-(cd "$draft/tests" && rm -rf bench cases cli fixture packages released search)
+(cd "$draft/tests" && rm -rf bench cases cli fixture kernels packages released search)
 find "$draft/tests/chapters" -mindepth 2 -maxdepth 2 ! -name '*.[ch]' -exec rm -rf {} +
 "$pitfalls" handout-metadata "$draft"
 

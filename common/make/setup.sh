@@ -108,6 +108,15 @@ find_cuda_folders() {
     fail "the toolkit of $nvcc has no libcudart_static.a." "Use NVIDIA's wheels: make setup FETCH=cuda"
 }
 
+# gold links a student's program in a quarter of the time, but newer binutils ship without it.
+find_linker() {
+    linker=bfd
+    if echo 'int main() {}' | "$cxx" -x c++ - -fuse-ld=gold -fsanitize=address \
+        -o "$scratch/probe" 2>/dev/null; then
+        linker=gold
+    fi
+}
+
 # ---- libraries
 
 # Each library: its package, its header and its name for the linker.
@@ -205,6 +214,7 @@ write_records() {
   "cuda_lib": $(json_path "$cuda_lib"),
   "cc": $(json_path "$cc"),
   "cxx": $(json_path "$cxx"),
+  "linker": "$linker",
   "system_includes": [$(system_includes)],
   "include_dirs": $(json_folders "$deps/include"),
   "library_dirs": $(json_folders "$deps/lib"),
@@ -234,6 +244,7 @@ done
 find_nvcc
 find_compilers
 find_cuda_folders
+find_linker
 find_libraries
 write_records
 echo "Using CUDA $cuda_version ($nvcc) with $cxx."
