@@ -1,11 +1,8 @@
 #include "answer/reply.h"
 
+#include "answer/markdown.h"
 #include "base/prose.h"
 #include "base/text.h"
-#include "render/markdown.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { CODE_INDENT = 4, CONTINUED_CODE_INDENT = 8 };
 
@@ -44,65 +41,55 @@ static void write_folded(FILE *out, const char *text, int indent, int continued_
 
 void reply_heading(reply *self, const char *title)
 {
+    g_autofree char *rule = g_strnfill(strlen(title), '-');
     separate(self);
-    fprintf(self->out, self->markdown ? "### %s\n" : "%s\n", title);
     if (self->markdown)
-        return;
-    for (size_t i = strlen(title); i > 0; i--)
-        fputc('-', self->out);
-    fputc('\n', self->out);
+        fprintf(self->out, "### %s\n", title);
+    else
+        fprintf(self->out, "%s\n%s\n", title, rule);
 }
 
 void reply_paragraph(reply *self, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
+    g_autofree char *text = text_vformat(format, arguments);
     va_end(arguments);
-    char *printable = prose_printable(text);
+    g_autofree char *printable = prose_printable(text);
+    g_autofree char *safe = self->markdown ? markdown_text(printable) : NULL;
     separate(self);
-    if (self->markdown) {
-        char *safe = markdown_text(printable);
+    if (safe)
         fprintf(self->out, "%s\n", safe);
-        free(safe);
-    } else {
+    else
         write_folded(self->out, printable, 0, 0);
-    }
-    free(printable);
-    free(text);
 }
 
 void reply_code(reply *self, const char *language, const char *code)
 {
-    char *printable = prose_printable(code);
+    g_autofree char *printable = prose_printable(code);
+    g_autofree char *fence = markdown_fence(printable, 3);
     separate(self);
-    if (self->markdown) {
-        char *fence = markdown_fence(printable, 3);
+    if (self->markdown)
         fprintf(self->out, "%s%s\n%s\n%s\n", fence, language, printable, fence);
-        free(fence);
-    } else {
+    else
         write_folded(self->out, printable, CODE_INDENT, CONTINUED_CODE_INDENT);
-    }
-    free(printable);
 }
 
 /** One that is too long loses its section. Failing that it is broken as RFC 3986 says. */
 static void write_address(FILE *out, const char *url)
 {
-    int length = (int)strcspn(url, strlen(url) > REPLY_WIDTH ? "#" : "");
-    char *shown =
-        length > REPLY_WIDTH ? text_format("<%s>", url) : text_format("%.*s", length, url);
+    size_t length = strcspn(url, strlen(url) > REPLY_WIDTH ? "#" : "");
+    g_autofree char *shown =
+        length > REPLY_WIDTH ? text_format("<%s>", url) : g_strndup(url, length);
     write_folded(out, shown, 0, 0);
-    free(shown);
 }
 
 void reply_source(reply *self, const char *title, const char *url)
 {
     if (url && self->markdown) {
-        char *safe = markdown_text(title);
+        g_autofree char *safe = markdown_text(title);
         separate(self);
         fprintf(self->out, "[%s](%s)\n", safe, url);
-        free(safe);
         return;
     }
     reply_paragraph(self, "%s", title);

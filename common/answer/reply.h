@@ -10,16 +10,13 @@
 /** No line of plain text is longer. */
 enum { REPLY_WIDTH = 72 };
 
-/** A reply being written. */
 typedef struct reply {
-    FILE *out;     /**< Where it goes. */
+    FILE *out;
     bool markdown; /**< Markdown, with each paragraph on one line. */
     bool begun;    /**< Whether anything has been written; start it false. */
 } reply;
 
-/** A heading. */
 void reply_heading(reply *self, const char *title);
-/** A printf-style paragraph. */
 void reply_paragraph(reply *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /** Lines of code or output. `language` is for Markdown's highlighting. */
 void reply_code(reply *self, const char *language, const char *code);

@@ -4,8 +4,6 @@
 #include "os/files.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_WORD = 64, MIN_STEM = 3, MAX_PHRASE_WORDS = 4 };
 
@@ -39,17 +37,17 @@ static void stem(char *word)
         word[length - 1] = '\0';
 }
 
-static void add_stem(GStrv *stems, const char *start, size_t length)
+static void add_stem(GPtrArray *stems, const char *start, size_t length)
 {
     char word[MAX_WORD + 1];
     size_t kept = 0;
     for (size_t i = 0; i < length && kept < MAX_WORD; i++)
         if (start[i] != '_')
-            word[kept++] = (char)tolower(start[i]);
+            word[kept++] = g_ascii_tolower(start[i]);
     word[kept] = '\0';
     stem(word);
     if (kept > 0)
-        STRINGS_ADD(stems, word);
+        g_ptr_array_add(stems, g_strdup(word));
 }
 
 /** Whether an identifier's next part starts here: cuda|Memcpy|2D, CUDA|Error, to|_gpu. */
@@ -60,143 +58,134 @@ static bool starts_part(const char *at)
            (isupper(at[-1]) && isupper(*at) && islower(at[1]) && islower(at[2]));
 }
 
-static void add_identifier(GStrv *stems, GStrv *wholes, const char *name, size_t length)
+static void add_identifier(GPtrArray *stems, GPtrArray *wholes, const char *name, size_t length)
 {
-    size_t before = strings_count(*stems);
+    size_t before = stems->len;
     for (size_t start = 0, end = 1; end <= length; end++) {
         if (end == length || starts_part(name + end)) {
             add_stem(stems, name + start, end - start);
             start = end;
         }
     }
-    if (wholes && strings_count(*stems) > before + 1)
+    if (wholes && stems->len > before + 1)
         add_stem(wholes, name, length);
 }
 
-static size_t identifier_length(const char *text)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_' ||
-           (text[length] == '^' && length > 0))
-        length++;
-    return length;
-}
-
-static size_t add_symbol(GStrv *stems, const char *text)
+static size_t add_symbol(GPtrArray *stems, const char *text)
 {
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        if (g_str_has_prefix(text, symbols[i])) {
-            STRINGS_ADD(stems, symbols[i]);
+        if (strncmp(text, symbols[i], strlen(symbols[i])) == 0) {
+            g_ptr_array_add(stems, g_strdup(symbols[i]));
             return strlen(symbols[i]);
         }
     }
     return 1;
 }
 
-/** Adds a text's stems in order, and apart from them each identifier that has several parts. */
-static void split(const char *text, GStrv *stems, GStrv *wholes)
+/** A text's stems in order. Each identifier that has several parts is also added to `wholes`. */
+static GStrv split(const char *text, GPtrArray *wholes)
 {
+    GPtrArray *stems = g_ptr_array_new();
     while (*text) {
-        size_t length = identifier_length(text);
+        size_t length = 0;
+        while (g_ascii_isalnum(text[length]) || text[length] == '_' ||
+               (text[length] == '^' && length > 0))
+            length++;
         if (length == 0) {
             text += add_symbol(stems, text);
-        } else if (text[length - 1] == 'n' && g_str_has_prefix(text + length, "'t")) {
-            STRINGS_ADD(stems, "not");
+        } else if (strncmp(text + length - 1, "n't", 3) == 0) {
+            g_ptr_array_add(stems, g_strdup("not"));
             text += length + strlen("'t");
         } else {
             add_identifier(stems, wholes, text, length);
             text += length;
         }
     }
+    g_ptr_array_add(stems, NULL);
+    return (GStrv)g_ptr_array_free(stems, false);
 }
 
 static void add_entry(vocabulary *self, const char *concept, const char *entry)
 {
-    GStrv stems = NULL;
-    split(entry, &stems, NULL);
-    char *phrase = strings_join(&stems, " ");
+    g_auto(GStrv) stems = split(entry, NULL);
+    g_autofree char *phrase = g_strjoinv(" ", stems);
     if (strcmp(concept, "ignored") == 0) {
-        json_object_set_new(self->ignored, phrase, json_true());
-    } else {
-        if (!json_object_get(self->concepts, phrase))
-            json_object_set_new(self->concepts, phrase, json_array());
-        json_array_append_new(json_object_get(self->concepts, phrase),
-                              json_sprintf("=%s", concept));
+        g_hash_table_add(self->ignored, g_steal_pointer(&phrase));
+        return;
     }
-    free(phrase);
-    strings_clear(&stems);
+    if (!g_hash_table_contains(self->concepts, phrase))
+        g_hash_table_insert(self->concepts, g_strdup(phrase),
+                            g_ptr_array_new_with_free_func(g_free));
+    g_ptr_array_add(g_hash_table_lookup(self->concepts, phrase), g_strconcat("=", concept, NULL));
 }
 
-bool vocabulary_load(vocabulary *self, const char *tables, failure *why)
+vocabulary vocabulary_load(const char *tables, failure *why)
 {
-    *self = (vocabulary){json_object(), json_object()};
-    char *path = path_join(tables, "vocabulary.txt");
-    char *text = file_read(path, NULL, why);
-    free(path);
-    if (!text)
-        return false;
-    GStrv lines = NULL;
-    strings_split(&lines, text, "\r\n");
-    for (size_t i = 0; i < strings_count(lines); i++) {
-        char *colon = strchr(lines[i], ':');
-        if (lines[i][0] == '#' || !colon)
+    vocabulary self = {
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
+    g_autofree char *path = g_build_filename(tables, "vocabulary.txt", NULL);
+    g_autofree char *text = file_read(path, NULL, why);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        char *colon = strchr(*line, ':');
+        if (**line == '#' || !colon)
             continue;
         *colon = '\0';
-        GStrv entries = NULL;
-        strings_split(&entries, colon + 1, ",");
-        for (size_t j = 0; j < strings_count(entries); j++)
-            add_entry(self, lines[i], entries[j]);
-        strings_clear(&entries);
+        g_auto(GStrv) entries = g_strsplit(colon + 1, ",", -1);
+        for (char **entry = entries; *entry; entry++)
+            add_entry(&self, *line, *entry);
     }
-    strings_clear(&lines);
-    free(text);
-    return true;
+    return self;
 }
 
 void vocabulary_clear(vocabulary *self)
 {
-    json_decref(self->ignored);
-    json_decref(self->concepts);
-    *self = (vocabulary){0};
+    g_hash_table_unref(self->ignored);
+    g_hash_table_unref(self->concepts);
 }
 
-static void add_concepts(terms *self, const GStrv *stems, size_t first, const vocabulary *known)
+static void add_concepts(terms *self, char *const *stems, const vocabulary *known)
 {
     char phrase[MAX_PHRASE_WORDS * (MAX_WORD + 1)];
     char *end = phrase;
-    for (size_t i = first; i < strings_count(*stems) && i < first + MAX_PHRASE_WORDS; i++) {
-        end = stpcpy(stpcpy(end, i > first ? " " : ""), (*stems)[i]);
-        strings_from_json(&self->concepts, json_object_get(known->concepts, phrase));
+    for (size_t i = 0; stems[i] && i < MAX_PHRASE_WORDS; i++) {
+        end = stpcpy(stpcpy(end, i > 0 ? " " : ""), stems[i]);
+        GPtrArray *concepts = g_hash_table_lookup(known->concepts, phrase);
+        if (concepts)
+            g_ptr_array_extend(self->concepts, concepts, NULL, NULL);
     }
 }
 
 terms terms_of(const char *text, const vocabulary *known)
 {
-    terms self = {0};
-    GStrv stems = NULL;
-    split(text, &stems, &self.words);
+    terms self = {g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
+                  .concepts = g_ptr_array_new()};
+    g_auto(GStrv) stems = split(text, self.words);
     const char *previous = NULL;
-    for (size_t i = 0; i < strings_count(stems); i++) {
-        add_concepts(&self, &stems, i, known);
-        if (json_object_get(known->ignored, stems[i]))
+    for (char **word = stems; *word; word++) {
+        add_concepts(&self, word, known);
+        if (g_hash_table_contains(known->ignored, *word))
             continue;
-        STRINGS_ADD(&self.words, stems[i]);
+        g_ptr_array_add(self.words, g_strdup(*word));
         if (previous)
-            strings_format(&self.pairs, "%s %s", previous, stems[i]);
-        previous = stems[i];
+            g_ptr_array_add(self.pairs, g_strconcat(previous, " ", *word, NULL));
+        previous = *word;
     }
-    char *joined = strings_join(&stems, " ");
-    self.phrase = text_format(" %s ", joined);
-    free(joined);
-    strings_clear(&stems);
+    g_autofree char *joined = g_strjoinv(" ", stems);
+    self.phrase = g_strconcat(" ", joined, " ", NULL);
     return self;
+}
+
+bool terms_have_concept(const terms *self, const char *concept)
+{
+    return g_ptr_array_find_with_equal_func(self->concepts, concept, g_str_equal, NULL);
 }
 
 void terms_clear(terms *self)
 {
-    strings_clear(&self->words);
-    strings_clear(&self->pairs);
-    strings_clear(&self->concepts);
-    free(self->phrase);
-    *self = (terms){0};
+    g_ptr_array_unref(self->words);
+    g_ptr_array_unref(self->pairs);
+    g_ptr_array_unref(self->concepts);
+    g_free(self->phrase);
 }

@@ -4,30 +4,32 @@
 #define PITFALLS_ANSWER_TERMS_H
 
 #include "os/failure.h"
-#include "os/strv.h"
+
+#include <glib.h>
 
 /** What `data/vocabulary.txt` says of words. */
 typedef struct vocabulary {
-    json_t *ignored;  /**< Its keys are the stems that mean nothing alone. */
-    json_t *concepts; /**< From a phrase's stems to an array of the concepts that it stands for. */
+    GHashTable *ignored;  /**< The stems that mean nothing alone. */
+    GHashTable *concepts; /**< From a phrase's stems to an array of the concepts it stands for. */
 } vocabulary;
 
-/** A text, taken apart. */
+/** A text, taken apart into arrays of strings. */
 typedef struct terms {
-    GStrv words;    /**< Stems, with `cudaMemcpy2D` both whole and in parts. */
-    GStrv pairs;    /**< Each two neighbours among the words. */
-    GStrv concepts; /**< What its words and phrases stand for. */
-    char *phrase;   /**< All its stems in order, with a space on each side of each. */
+    GPtrArray *words;    /**< Stems, with `cudaMemcpy2D` both whole and in parts. */
+    GPtrArray *pairs;    /**< Each two neighbours among the words. */
+    GPtrArray *concepts; /**< What its words and phrases stand for, such as "=hang". */
+    char *phrase;        /**< All its stems in order, with a space on each side of each. */
 } terms;
 
-/** Reads the vocabulary in the folder `tables`. Clear it even if this fails. */
-bool vocabulary_load(vocabulary *self, const char *tables, failure *why);
-/** Frees it. */
+/** Reads the vocabulary in the folder `tables`. If that fails it is empty. */
+vocabulary vocabulary_load(const char *tables, failure *why);
 void vocabulary_clear(vocabulary *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(vocabulary, vocabulary_clear)
 
-/** Takes a text apart. */
+/** Takes a text apart. The vocabulary must outlive the result. */
 terms terms_of(const char *text, const vocabulary *known);
-/** Frees the terms. */
+bool terms_have_concept(const terms *self, const char *concept);
 void terms_clear(terms *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(terms, terms_clear)
 
 #endif

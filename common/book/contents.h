@@ -2,7 +2,7 @@
  *  The lists in the manual that are made from the chapters' metadata.
  *
  *  Each stands between a comment `contents: WHAT` and a comment `end of contents`.
- *  docs/book.md says what can be asked for. */
+ *  docs/contributing.md says what can be asked for. */
 #ifndef PITFALLS_BOOK_CONTENTS_H
 #define PITFALLS_BOOK_CONTENTS_H
 

@@ -1,6 +1,5 @@
 /** @file
- *  The program behind `make docs`. It is run in the repository's root; docs/book.md describes it.
- */
+ *  The program behind `make docs`. It is run in the repository's root. */
 #include "base/text.h"
 #include "book/contents.h"
 #include "book/figures.h"
@@ -8,9 +7,6 @@
 #include "book/pages.h"
 #include "os/files.h"
 #include "os/process.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const char usage[] = "usage: book pages FOLDER | links FOLDER | refresh | check";
 static const char *const listings[] = {"docs/course.md", "docs/symptoms.md"};
@@ -27,7 +23,7 @@ typedef struct upkeep {
 /** Frees `today`. */
 static void keep(upkeep *self, const char *path, char *today, failure *why)
 {
-    char *committed = file_read(path, NULL, NULL);
+    g_autofree char *committed = file_read(path, NULL, NULL);
     if (why->message) {
         self->stale++;
     } else if (committed && strcmp(committed, today) == 0) {
@@ -38,7 +34,6 @@ static void keep(upkeep *self, const char *path, char *today, failure *why)
         printf("%s is stale; `make quotes` rewrites it\n", path);
         self->stale++;
     }
-    free(committed);
     free(today);
 }
 
@@ -75,7 +70,7 @@ int main(int count, char **words)
     process_catch_interrupts();
     installation home = {0};
     catalogue chapters = {0};
-    failure why = {0};
+    g_auto(failure) why = {0};
     exit_status status = STATUS_OK;
     if (installation_find(&home, &why) && catalogue_load(&chapters, home.data, &why))
         status =
@@ -84,7 +79,6 @@ int main(int count, char **words)
         fprintf(stderr, "book: %s\n", why.message);
         status = why.status;
     }
-    failure_clear(&why);
     catalogue_clear(&chapters);
     installation_clear(&home);
     process_honour_interrupt();

@@ -1,323 +1,273 @@
 #include "book/sheet.h"
 
-#include "base/text.h"
 #include "os/files.h"
-#include "render/markup.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include <cmark-gfm-core-extensions.h>
 
 static const char listing_marker[] = "<!-- listing: ";
 
-char *sheet_id(const char *prefix, const char *name)
+/** Writes text in which nothing means anything to HTML, Markdown or Doxygen, between two tags. */
+static void write_inert(sheet *self, const char *before, const char *text, const char *after)
 {
-    char *id = text_format("%s-%s", prefix, name);
-    char *kept = id;
-    for (const char *at = id; *at; at++)
-        if (isalnum((unsigned char)*at) || strchr(" -_", *at))
-            *kept++ = (char)(*at == ' ' ? '-' : tolower(*at));
-    *kept = '\0';
-    return id;
-}
-
-char *sheet_id_of_document(const char *file_name)
-{
-    char *name = strndup(file_name, strlen(file_name) - strlen(".md"));
-    char *id = sheet_id("guide", name);
-    free(name);
-    return id;
-}
-
-char *sheet_title(const char *markdown, const char *otherwise)
-{
-    return g_str_has_prefix(markdown, "# ") ? strndup(markdown + 2, strcspn(markdown + 2, "\r\n"))
-                                            : g_strdup(otherwise);
-}
-
-/** The new id of the page that holds a file or folder of the repository; NULL if none does. */
-static char *page_holding(const site *book, const char *path)
-{
-    GStrv parts = NULL;
-    strings_split(&parts, path, "/");
-    const char *top = strings_count(parts) ? parts[0] : "";
-    bool is_text = strings_count(parts) == 2 || g_str_has_suffix(path, "/README.md");
-    const chapter *lesson = strings_count(parts) > 1 && is_text && strstr("chapters solutions", top)
-                                ? catalogue_find(book->chapters, parts[1], NULL)
-                                : NULL;
-    char *id = NULL;
-    if (lesson)
-        id = sheet_id("chapter", lesson->id);
-    else if (strcmp(path, "README.md") == 0)
-        id = g_strdup("index");
-    else if (strings_count(parts) == 2 && strcmp(top, "docs") == 0 && g_str_has_suffix(path, ".md"))
-        id = sheet_id_of_document(parts[1]);
-    strings_clear(&parts);
-    return id;
-}
-
-/** Where a target leads, as a new path from the repository's root; NULL if nowhere in it. */
-static char *locate(const sheet *self, const char *target)
-{
-    char *folder = path_folder(self->source);
-    char *joined = *target == '#'
-                       ? g_strdup(self->source)
-                       : text_format("%s/%.*s", folder, (int)strcspn(target, "#"), target);
-    char *real = realpath(joined, NULL);
-    char *path = real ? path_for_display(real) : NULL;
-    if (!path || *path == '/') {
-        fail(self->book->why, STATUS_FAILED, "%s: the link to %s is broken", self->source, target);
-        free(path);
-        path = NULL;
+    g_string_append(self->text, before);
+    for (; *text; text++) {
+        if (g_ascii_ispunct(*text) && !strchr(".,;:()=+?!-'", *text))
+            g_string_append_printf(self->text, "&#%d;", *text);
+        else
+            g_string_append_c(self->text, *text == '\n' ? ' ' : *text);
     }
-    free(real);
-    free(joined);
-    free(folder);
-    return path;
+    g_string_append(self->text, after);
 }
 
-static char *copy_picture(const site *book, const char *path)
+/** Doxygen allows no markup in the title of a page or a section. */
+static void write_title(sheet *self, const char *title)
 {
-    char *name = text_replace(path, "/", "-");
-    char *copy = path_join(book->html, name);
-    file_copy(path, copy, book->why);
-    free(copy);
-    return name;
+    for (const char *at = title; *at; at++) {
+        if (strchr("\\@&$#<>%\"", *at) || (g_str_has_prefix(at, "--") && at[2] != '-'))
+            g_string_append_c(self->text, '\\');
+        if (*at != '`')
+            g_string_append_c(self->text, *at == '\n' ? ' ' : *at);
+    }
 }
 
-static char *resolve(const linker *links, const char *target)
+static void write_inline(sheet *self, cmark_node *node);
+
+static void write_inlines(sheet *self, const char *before, cmark_node *parent, const char *after)
 {
-    const sheet *self = (const sheet *)links;
-    if (g_str_has_prefix(target, "https://") || g_str_has_prefix(target, "http://"))
-        return g_strdup(target);
-    char *path = locate(self, target);
-    char *id = path ? page_holding(self->book, path) : NULL;
-    const char *anchor = strchr(target, '#');
-    char *address = NULL;
-    if (id && g_str_has_prefix(path, "solutions/"))
-        address = text_format("%s.html#%s-the-solution", id, id);
-    else if (id && anchor)
-        address = text_format("%s.html#%s-%s", id, id, anchor + 1);
-    else if (id)
-        address = text_format("%s.html", id);
-    else if (path && (g_str_has_suffix(path, ".svg") || g_str_has_suffix(path, ".png")))
-        address = copy_picture(self->book, path);
-    free(id);
-    free(path);
-    return address;
+    g_string_append(self->text, before);
+    for (cmark_node *node = cmark_node_first_child(parent); node; node = cmark_node_next(node))
+        write_inline(self, node);
+    g_string_append(self->text, after);
 }
 
-void sheet_open(sheet *self, site *book, const char *id, const char *title)
+static void write_link(sheet *self, cmark_node *link)
 {
-    *self = (sheet){.links = {resolve}, .book = book, .id = id};
-    self->out = text_stream(&self->text, &self->size);
-    fputs("# ", self->out);
-    inline_write_title(self->out, title);
-    fprintf(self->out, " {#%s}\n\n", strcmp(id, "index") == 0 ? "mainpage" : id);
+    g_autofree char *address = address_resolve(self->book, self->source, cmark_node_get_url(link));
+    if (!address) {
+        write_inlines(self, "", link, "");
+    } else if (cmark_node_get_type(link) == CMARK_NODE_IMAGE) {
+        g_autofree char *description = markdown_words(link);
+        write_inert(self, "<span class=\"picture\"><img src=\"", address, "\"");
+        write_inert(self, " alt=\"", description, "\"/></span>");
+    } else {
+        write_inert(self, "<a href=\"", address, "\"");
+        write_inlines(self, ">", link, "</a>");
+    }
+}
+
+static void write_inline(sheet *self, cmark_node *node)
+{
+    cmark_node_type type = cmark_node_get_type(node);
+    if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE)
+        write_link(self, node);
+    else if (type == CMARK_NODE_EMPH)
+        write_inlines(self, "<em>", node, "</em>");
+    else if (type == CMARK_NODE_STRONG)
+        write_inlines(self, "<b>", node, "</b>");
+    else if (type == CMARK_NODE_CODE)
+        write_inert(self, "<code>", cmark_node_get_literal(node), "</code>");
+    else if (cmark_node_get_literal(node))
+        write_inert(self, "", cmark_node_get_literal(node), "");
+    else
+        g_string_append(self->text, type == CMARK_NODE_LINEBREAK ? "<br/>" : " ");
+}
+
+static void write_heading(sheet *self, cmark_node *heading)
+{
+    int level = cmark_node_get_heading_level(heading);
+    g_autofree char *title = markdown_words(heading);
+    if (level == 1)
+        return;
+    if (self->is_folded || level > 3 ||
+        cmark_node_get_type(cmark_node_parent(heading)) != CMARK_NODE_DOCUMENT) {
+        write_inert(self, "\n\\htmlonly[block]\n<h3>", title, "</h3>\n\\endhtmlonly\n\n");
+        return;
+    }
+    g_autofree char *plain = address_id(self->id, title);
+    char *label = g_strdup(plain);
+    for (unsigned repeat = 1; g_hash_table_contains(self->labels, label); repeat++) {
+        g_free(label);
+        label = g_strdup_printf("%s-%u", plain, repeat);
+    }
+    bool is_subsection = level == 3 && g_hash_table_size(self->labels) > 0;
+    g_hash_table_add(self->labels, label);
+    g_string_append_printf(self->text, "\n\\%ssection %s ", is_subsection ? "sub" : "", label);
+    write_title(self, title);
+    g_string_append(self->text, "\n\n");
 }
 
 /** Saves a file for Doxygen, and returns its new name. */
-static char *save(site *book, const char *name, const char *suffix, const char *text)
+static char *save(book *whole, const char *name, const char *suffix, const char *text)
 {
-    char *numbered = text_format("%04u-%s%s", book->files++, name, suffix);
-    char *path = path_join(book->pages, numbered);
-    file_write_text(path, text, book->why);
-    free(path);
+    char *numbered = g_strdup_printf("%04u-%s%s", whole->files++, name, suffix);
+    g_autofree char *path = g_build_filename(whole->pages, numbered, NULL);
+    file_write_text(path, text, whole->why);
     return numbered;
-}
-
-void sheet_close(sheet *self)
-{
-    fclose(self->out);
-    free(save(self->book, self->id, ".md", self->text));
-    free(self->text);
-    strings_clear(&self->labels);
-}
-
-static void write_heading(sheet *self, size_t level, const char *title)
-{
-    if (self->is_folded || level > 3) {
-        char *plain = text_replace(title, "`", "");
-        char *inert = inline_inert(plain, strlen(plain));
-        inline_write_html(self->out, "<h3>%s</h3>", inert);
-        free(inert);
-        free(plain);
-        return;
-    }
-    char *label = sheet_id(self->id, title);
-    fprintf(self->out, "\n\\%s %s",
-            level == 3 && strings_count(self->labels) ? "subsection" : "section", label);
-    if (strings_contain(&self->labels, label))
-        fprintf(self->out, "-%zu", strings_count(self->labels));
-    fputc(' ', self->out);
-    inline_write_title(self->out, title);
-    fputs("\n\n", self->out);
-    STRINGS_ADD(&self->labels, label);
-    free(label);
 }
 
 static char *plain_block(const char *code, bool is_diff)
 {
-    char *html;
-    size_t size;
-    FILE *out = text_stream(&html, &size);
-    fputs("<pre class=\"fragment\">", out);
-    while (*code) {
-        char *line = strndup(code, strcspn(code, "\n"));
-        const char *tag = is_diff && *line == '+'   ? "ins"
-                          : is_diff && *line == '-' ? "del"
-                                                    : "span";
-        fprintf(out, "<%s>", tag);
-        markup_text(out, line);
-        fprintf(out, "</%s>\n", tag);
-        code += strlen(line) + (code[strlen(line)] == '\n');
-        free(line);
+    GString *html = g_string_new("<pre class=\"fragment\">");
+    g_autofree char *escaped = g_markup_escape_text(code, -1);
+    g_auto(GStrv) lines = g_strsplit(escaped, "\n", -1);
+    for (char **line = lines; line[0] && line[1]; line++) {
+        const char *change = **line == '+' ? "ins" : "del";
+        const char *tag = is_diff && strspn(*line, "+-") ? change : "span";
+        g_string_append_printf(html, "<%s>%s</%s>\n", tag, *line, tag);
     }
-    fputs("</pre>\n", out);
-    fclose(out);
-    return html;
+    return g_string_free(g_string_append(html, "</pre>\n"), false);
 }
 
-/** Code goes in a file of its own, where nothing in it can end the block. */
-static void write_code(sheet *self, const char *language, const char *code)
+static void write_code(sheet *self, const char *info, const char *code)
 {
-    bool is_c = strcmp(language, "c") == 0 || g_str_has_prefix(language, "cu") ||
-                strcmp(language, "cpp") == 0;
-    char *html = is_c ? NULL : plain_block(code, strcmp(language, "diff") == 0);
-    char *name = save(self->book, "code", is_c ? ".c" : ".html", is_c ? code : html);
-    fprintf(self->out, "\n\\%s %s\n\n", is_c ? "include" : "htmlinclude[block]", name);
-    free(name);
-    free(html);
+    g_autofree char *language = g_strndup(info, strcspn(info, " "));
+    bool is_c = strcmp(language, "c") == 0 || strcmp(language, "cpp") == 0 ||
+                g_str_has_prefix(language, "cu");
+    g_autofree char *html = is_c ? NULL : plain_block(code, strcmp(language, "diff") == 0);
+    g_autofree char *name = save(self->book, "code", is_c ? ".c" : ".html", is_c ? code : html);
+    g_string_append_printf(self->text, "\n\\%s %s\n\n", is_c ? "include" : "htmlinclude[block]",
+                           name);
 }
 
-static const char *next_line(const char *line)
+void sheet_add_listing(sheet *self, const char *target)
 {
-    const char *end = strchrnul(line, '\n');
-    return end + (*end == '\n');
-}
-
-static const char *unindented(const char *line)
-{
-    return line + strspn(line, " ");
-}
-
-/** The end of the fenced block at `line`, whose text is then from its second line to `close`. */
-static const char *pass_fenced(const char *line, const char **close)
-{
-    size_t ticks = strspn(unindented(line), "`");
-    *close = next_line(line);
-    while (**close && strspn(unindented(*close), "`") < ticks)
-        *close = next_line(*close);
-    return next_line(*close);
-}
-
-/** Each of these adds the block that starts at `line`, and returns the line after it. */
-static const char *add_fenced(sheet *self, const char *line)
-{
-    const char *close;
-    const char *after = pass_fenced(line, &close);
-    const char *info = line + strspn(line, " `");
-    char *language = strndup(info, strcspn(info, " \n"));
-    char *code = strndup(next_line(line), (size_t)(close - next_line(line)));
-    write_code(self, language, code);
-    free(code);
-    free(language);
-    return after;
-}
-
-static const char *add_indented(sheet *self, const char *line)
-{
-    const char *after = line;
-    while (g_str_has_prefix(after, "    "))
-        after = next_line(after);
-    char *code = strndup(line, (size_t)(after - line));
-    write_code(self, "text", code);
-    free(code);
-    return after;
-}
-
-/** The file itself, in place of the text's copy of it. */
-static const char *add_listing(sheet *self, const char *line)
-{
-    const char *name = line + strlen(listing_marker);
-    char *target = strndup(name, strcspn(name, " \n"));
-    char *path = locate(self, target);
-    char *code = path ? file_read(path, NULL, self->book->why) : NULL;
+    g_autofree char *path = address_locate(self->book, self->source, target);
+    g_autofree char *code = path ? file_read(path, NULL, self->book->why) : NULL;
     if (code)
         write_code(self, "c", code);
-    free(code);
-    free(path);
-    free(target);
-    const char *after = next_line(line), *close;
-    after += strspn(after, "\n");
-    return g_str_has_prefix(after, "```") ? pass_fenced(after, &close) : after;
 }
 
-/** The length of what makes a line an item of a list or a quotation; 0 if it is neither. */
-static size_t marker_length(const char *line)
+/** The text after a listing's marker, if the block is one; or else NULL. */
+static const char *listing_named(cmark_node *block)
 {
-    const char *text = unindented(line);
-    size_t digits = strspn(text, "0123456789");
-    bool is_marked = text[digits] && strchr(digits ? "." : "-*>", text[digits]);
-    return is_marked && text[digits + 1] == ' ' ? (size_t)(text - line) + digits + 2 : 0;
+    bool is_marker = cmark_node_get_type(block) == CMARK_NODE_HTML_BLOCK &&
+                     g_str_has_prefix(cmark_node_get_literal(block), listing_marker);
+    return is_marker ? cmark_node_get_literal(block) + strlen(listing_marker) : NULL;
 }
 
-static size_t heading_level(const char *line)
+static void write_html_block(sheet *self, cmark_node *block)
 {
-    size_t level = strspn(line, "#");
-    return line[level] == ' ' ? level : 0;
+    const char *html = cmark_node_get_literal(block), *name = listing_named(block);
+    html += strspn(html, " ");
+    if (name) {
+        g_autofree char *target = g_strndup(name, strcspn(name, " \n"));
+        sheet_add_listing(self, target);
+    } else if (!g_str_has_prefix(html, "<!--")) {
+        // With its first bracket escaped it is no block of HTML, but a paragraph.
+        g_autofree char *escaped = g_strconcat("\\", html, NULL);
+        sheet_add(self, escaped);
+    }
 }
 
-static bool continues_paragraph(const char *line)
+static void write_table(sheet *self, cmark_node *table)
 {
-    const char *text = unindented(line);
-    return !strchr("\n|", *text) && !marker_length(line) && !heading_level(line) &&
-           !g_str_has_prefix(text, "```") && !g_str_has_prefix(text, "<!--");
+    const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(table);
+    for (cmark_node *row = cmark_node_first_child(table); row; row = cmark_node_next(row)) {
+        for (cmark_node *cell = cmark_node_first_child(row); cell; cell = cmark_node_next(cell))
+            write_inlines(self, "| \\htmlonly ", cell, "\\endhtmlonly ");
+        g_string_append(self->text, "|\n");
+        if (cmark_node_previous(row))
+            continue;
+        for (size_t i = 0; i < cmark_gfm_extensions_get_table_columns(table); i++)
+            g_string_append_printf(self->text, "| %c-%c ",
+                                   alignments[i] == 'l' || alignments[i] == 'c' ? ':' : '-',
+                                   alignments[i] == 'r' || alignments[i] == 'c' ? ':' : '-');
+        g_string_append(self->text, "|\n");
+    }
+    g_string_append_c(self->text, '\n');
 }
 
-static const char *add_prose(sheet *self, const char *line)
+static void write_container(sheet *self, const char *tag, cmark_node *parent)
 {
-    const char *after = next_line(line);
-    while (!strchr("|\n", *line) && continues_paragraph(after))
-        after = next_line(after);
-    size_t kept = line[strspn(line, "|-: ")] == '\n' ? strcspn(line, "\n") : marker_length(line);
-    char *text = strndup(line + kept, (size_t)(after - line) - kept - (after[-1] == '\n'));
-    fwrite(line, 1, kept, self->out);
-    if (*text == '|')
-        inline_write_row(self->out, text, &self->links);
+    g_string_append_printf(self->text, "<%s", tag);
+    if (cmark_node_get_list_start(parent) > 1)
+        g_string_append_printf(self->text, " start=\"%d\"", cmark_node_get_list_start(parent));
+    g_string_append(self->text, ">");
+    sheet_add_blocks(self, cmark_node_first_child(parent), NULL);
+    // A blank line at either end would make Doxygen add an empty paragraph.
+    if (g_str_has_suffix(self->text->str, "\n\n"))
+        g_string_truncate(self->text, self->text->len - 1);
+    g_string_append_printf(self->text, "</%s>\n%s", tag, strcmp(tag, "li") == 0 ? "" : "\n");
+}
+
+static void write_block(sheet *self, cmark_node *block)
+{
+    switch (cmark_node_get_type(block)) {
+    case CMARK_NODE_PARAGRAPH:
+        write_inlines(self, "\\htmlonly ", block, "\\endhtmlonly\n\n");
+        break;
+    case CMARK_NODE_HEADING:
+        write_heading(self, block);
+        break;
+    case CMARK_NODE_CODE_BLOCK:
+        // The file itself has taken the place of the text's copy of it.
+        if (!listing_named(cmark_node_previous(block)))
+            write_code(self, cmark_node_get_fence_info(block), cmark_node_get_literal(block));
+        break;
+    case CMARK_NODE_HTML_BLOCK:
+        write_html_block(self, block);
+        break;
+    case CMARK_NODE_LIST:
+        write_container(self, cmark_node_get_list_type(block) == CMARK_BULLET_LIST ? "ul" : "ol",
+                        block);
+        break;
+    case CMARK_NODE_ITEM:
+        write_container(self, "li", block);
+        break;
+    case CMARK_NODE_BLOCK_QUOTE:
+        write_container(self, "blockquote", block);
+        break;
+    case CMARK_NODE_THEMATIC_BREAK:
+        sheet_add_html(self, "<hr/>");
+        break;
+    default: // An extension's nodes have no constant.
+        write_table(self, block);
+    }
+}
+
+sheet sheet_open(book *whole, const char *id, const char *title, const char *source)
+{
+    sheet self = {whole, id, source, .text = g_string_new("# "),
+                  .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    write_title(&self, title);
+    g_string_append_printf(self.text, " {#%s}\n\n", strcmp(id, "index") == 0 ? "mainpage" : id);
+    return self;
+}
+
+void sheet_add_blocks(sheet *self, cmark_node *first, const cmark_node *end)
+{
+    for (cmark_node *block = first; block != end; block = cmark_node_next(block))
+        write_block(self, block);
+}
+
+void sheet_add(sheet *self, const char *markdown)
+{
+    g_autoptr(cmark_node) document = markdown_parse(markdown);
+    sheet_add_blocks(self, cmark_node_first_child(document), NULL);
+}
+
+void sheet_add_html(sheet *self, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *html = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_string_append_printf(self->text, "\n\\htmlonly[block]\n%s\n\\endhtmlonly\n\n", html);
+}
+
+void sheet_fold(sheet *self, const char *summary)
+{
+    self->is_folded = summary != NULL;
+    if (summary)
+        write_inert(self, "\n\\htmlonly[block]\n<details class=\"fold\"><summary>", summary,
+                    "</summary>\n\\endhtmlonly\n\n");
     else
-        inline_write(self->out, text, &self->links);
-    fputc('\n', self->out);
-    free(text);
-    return after;
+        sheet_add_html(self, "</details>");
 }
 
-static const char *add_block(sheet *self, const char *line)
+void sheet_close(sheet *self)
 {
-    if (g_str_has_prefix(unindented(line), "```"))
-        return add_fenced(self, line);
-    if (g_str_has_prefix(line, listing_marker))
-        return add_listing(self, line);
-    if (g_str_has_prefix(line, "<!--") && strstr(line, "-->"))
-        return next_line(strstr(line, "-->"));
-    if (g_str_has_prefix(line, "    ") && !marker_length(line))
-        return add_indented(self, line);
-    size_t level = heading_level(line);
-    if (level == 0)
-        return add_prose(self, line);
-    char *title = strndup(line + level + 1, strcspn(line + level + 1, "\n"));
-    if (level > 1)
-        write_heading(self, level, title);
-    free(title);
-    return next_line(line);
-}
-
-void sheet_add(sheet *self, const char *source, const char *markdown)
-{
-    self->source = source;
-    char *text = text_replace(markdown, "\r\n", "\n");
-    for (const char *line = text; *line;)
-        line = add_block(self, line);
-    fputc('\n', self->out);
-    free(text);
+    g_free(save(self->book, self->id, ".md", self->text->str));
+    g_string_free(self->text, true);
+    g_hash_table_unref(self->labels);
 }

@@ -1,45 +1,37 @@
 /** @file
- *  One page of the book, being written for Doxygen from the repository's Markdown. */
+ *  One page of the book, being written for Doxygen from the repository's Markdown.
+ *
+ *  Doxygen takes backslashes, at signs, angle brackets and much else for commands. So it is told
+ *  only of the blocks. What is in each comes as finished HTML, and code in a file of its own. HTML
+ *  in the Markdown stays text. */
 #ifndef PITFALLS_BOOK_SHEET_H
 #define PITFALLS_BOOK_SHEET_H
 
-#include "book/inline.h"
-#include "course/catalogue.h"
+#include "answer/markdown.h"
+#include "book/address.h"
 
-/** What the pages share. Sources are read from the current folder. */
-typedef struct site {
-    const catalogue *chapters; /**< The chapters. */
-    char *pages;               /**< The folder of Doxygen's input. */
-    char *html;                /**< The folder of its output, where pictures go directly. */
-    unsigned files;            /**< How many have been written to `pages`; it keeps their order. */
-    failure *why;              /**< The first thing that went wrong. */
-} site;
-
-/** An open page. It must not move. */
 typedef struct sheet {
-    linker links;       /**< Resolves links from `source`. */
-    site *book;         /**< The book that it is in. */
+    book *book;
     const char *id;     /**< Its address, less ".html". */
-    const char *source; /**< The path that links are relative to. */
+    const char *source; /**< The file that links are relative to. */
     bool is_folded;     /**< Headings are within a fold, and so are no sections. */
-    GStrv labels;       /**< Those of its sections. */
-    FILE *out;          /**< Collects `text`. */
-    char *text;         /**< What has been written. */
-    size_t size;        /**< Bytes in `text`. */
+    GHashTable *labels; /**< Those of its sections. */
+    GString *text;
 } sheet;
 
-/** Starts a page; the one called "index" is the front page. `id` must outlive it. */
-void sheet_open(sheet *self, site *book, const char *id, const char *title);
-/** Adds Markdown that stands in the file `source`, but not its title. */
-void sheet_add(sheet *self, const char *source, const char *markdown);
+/** Starts a page; the one called "index" is the front page. The strings must outlive it. */
+sheet sheet_open(book *whole, const char *id, const char *title, const char *source);
+/** Adds the blocks from `first` up to `end`, which may be NULL, but not a title. */
+void sheet_add_blocks(sheet *self, cmark_node *first, const cmark_node *end);
+/** Adds all the blocks of a text. */
+void sheet_add(sheet *self, const char *markdown);
+/** Adds the text of the C or CUDA file that `target` names, as a link would. */
+void sheet_add_listing(sheet *self, const char *target);
+/** Adds printf-style HTML that Doxygen passes on untouched, between two blocks. */
+void sheet_add_html(sheet *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/** Starts what the reader must open to see; or with NULL ends it. */
+void sheet_fold(sheet *self, const char *summary);
 /** Writes the page's file. */
 void sheet_close(sheet *self);
-
-/** A new copy of the title that a Markdown text starts with; of `otherwise` if it has none. */
-char *sheet_title(const char *markdown, const char *otherwise);
-/** A new page id or label: the prefix, a hyphen, and the name as GitHub would make an anchor. */
-char *sheet_id(const char *prefix, const char *name);
-/** The new id of the page that holds docs/NAME.md. */
-char *sheet_id_of_document(const char *file_name);
 
 #endif

@@ -28,9 +28,9 @@ static void shorten_paths(diagnosis *result)
 
 static exit_status answer_files(const invocation *call, reply *to, failure *why)
 {
-    diagnosis_request request = {.capture = true};
-    diagnosis result = {0};
-    json_t *remedies = answer_remedies(&call->home, why);
+    g_auto(diagnosis_request) request = {.capture = true};
+    g_auto(diagnosis) result = {0};
+    g_autoptr(json_t) remedies = answer_remedies(&call->home, why);
     terminal_progress("Diagnosing...");
     bool diagnosed = remedies && subject_files(call, &request, why) &&
                      diagnose(&call->home, &call->chapters, &request, &result, why);
@@ -39,11 +39,7 @@ static exit_status answer_files(const invocation *call, reply *to, failure *why)
         shorten_paths(&result);
         answer_program(to, &result, &call->chapters, remedies);
     }
-    exit_status status = verdict_status(result.verdict);
-    json_decref(remedies);
-    diagnosis_clear(&result);
-    diagnosis_request_clear(&request);
-    return status;
+    return verdict_status(result.verdict);
 }
 
 static exit_status run_answer(const invocation *call, failure *why)

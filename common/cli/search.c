@@ -1,25 +1,19 @@
 /** @file
  *  `pitfalls search`: the chapters that fit a question or an error. */
 #include "answer/ranking.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_TEXT_BYTES = 1 << 20, ID_WIDTH = 25 };
 
 static char *read_question(const invocation *call, failure *why)
 {
-    if (strings_count(call->operands) > 1 || strcmp(call->operands[0], "-") != 0)
-        return strings_join(&call->operands, " ");
-    char *text = allocate(MAX_TEXT_BYTES + 2, 1);
-    if (fread(text, 1, MAX_TEXT_BYTES + 1, stdin) <= MAX_TEXT_BYTES)
-        return text;
-    fail(why, STATUS_USAGE, "the text is over 1 MB. Give the question, or the first error.");
-    free(text);
-    return NULL;
+    if (call->operands[1] || strcmp(call->operands[0], "-") != 0)
+        return g_strjoinv(" ", call->operands);
+    char *text = g_malloc0(MAX_TEXT_BYTES + 2);
+    if (fread(text, 1, MAX_TEXT_BYTES + 1, stdin) > MAX_TEXT_BYTES)
+        fail(why, STATUS_USAGE, "the text is over 1 MB. Give the question, or the first error.");
+    return text;
 }
 
 static exit_status print_matches(const match_list *found)
@@ -41,18 +35,15 @@ static exit_status print_matches(const match_list *found)
 
 static exit_status run_search(const invocation *call, failure *why)
 {
-    char *question = read_question(call, why);
-    if (question && !question[strspn(question, " \t\r\n")])
+    g_autofree char *question = read_question(call, why);
+    if (!*g_strstrip(question))
         fail(why, STATUS_USAGE, "there is no text to search for.");
-    ranking *index = why->message ? NULL : ranking_new(&call->chapters, call->home.tables, why);
-    exit_status status = why->status;
-    if (index) {
-        match_list found = ranking_search(index, question);
-        status = print_matches(&found);
-    }
-    ranking_free(index);
-    free(question);
-    return status;
+    g_autoptr(ranking) index =
+        why->message ? NULL : ranking_new(&call->chapters, call->home.tables, why);
+    if (!index)
+        return why->status;
+    match_list found = ranking_search(index, question);
+    return print_matches(&found);
 }
 
 const command command_search = {

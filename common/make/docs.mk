@@ -1,4 +1,4 @@
-# The book and the API reference, as one Doxygen site. docs/book.md describes it.
+# The book and the API reference, as one Doxygen site. docs/contributing.md describes it.
 
 BOOK := $(BUILD)/book/book
 

@@ -97,3 +97,34 @@ Test(book, finds_broken_links_and_loads_from_elsewhere)
     expect_refusal("links", "b.html links to c.html");
     expect_refusal("links", "b.html loads https://example.org/x.png");
 }
+
+Test(book, reads_markdown_as_github_does)
+{
+    put_file(
+        "docs/extra.md",
+        "\xEF\xBB\xBFThe title\n===\n\n3. _one_ [two][primer]\n   ~~~c\n   int nested;\n   ~~~\n\n"
+        "a | b\n-:|:-:\n`x\\|y` | https://example.org.\n\n## Größe\n## Größe\n\n"
+        "```text\n<!-- contents: nothing -->\n```\n\n[primer]: primer.md\n");
+    const char *page = pages_ending("guide-extra.md");
+    EXPECT_HAS(page, "# The title {#guide-extra}");
+    EXPECT_HAS(page,
+               "<ol start=\"3\"><li>\\htmlonly <em>one</em> <a href=\"guide-primer.html\">two");
+    EXPECT_HAS(page, "| --: | :-: |\n| \\htmlonly <code>x&#124;y</code>");
+    EXPECT_HAS(page, "example.org</a>.");
+    EXPECT_HAS(page, "\\section guide-extra-größe-1 Größe");
+    EXPECT_HAS(pages_ending(".c"), "int nested;");
+    EXPECT_HAS(pages_ending(".html"), "contents: nothing");
+}
+
+Test(book, has_the_courses_own_parts)
+{
+    json_t *metadata = get_json("chapters/03-thirds/chapter.json");
+    json_object_set_new(metadata, "part", json_string("Week 9"));
+    put_file("chapters/03-thirds/chapter.json", json_dumps(metadata, 0));
+    put_file("chapters/parts.json", "{\"Week 9\": \"What is left over.\"}");
+    put_file("docs/course.md", "<!-- contents: chapters -->\n<!-- end of contents -->\n");
+    const char *page = pages_ending("part-week-9.md");
+    EXPECT_HAS(page, "What is left over.");
+    EXPECT_HAS(page, "\\subpage chapter-03-thirds");
+    EXPECT_HAS(pages_ending("guide-course.md"), "guide-course-week-9 Week 9");
+}

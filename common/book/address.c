@@ -1,0 +1,69 @@
+#include "book/address.h"
+
+#include "os/files.h"
+
+#include <stdlib.h>
+
+char *address_id(const char *prefix, const char *name)
+{
+    GString *id = g_string_append_c(g_string_new(prefix), '-');
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at))
+        if (g_unichar_isalnum(g_utf8_get_char(at)) || strchr(" -_", *at))
+            g_string_append_unichar(id, *at == ' ' ? '-' : g_unichar_tolower(g_utf8_get_char(at)));
+    return g_string_free(id, false);
+}
+
+char *address_id_of_document(const char *file_name)
+{
+    g_autofree char *name = g_strndup(file_name, strlen(file_name) - strlen(".md"));
+    return address_id("guide", name);
+}
+
+/** The new id of the page that holds a file or folder of the repository; NULL if none does. */
+static char *page_holding(const book *self, const char *path)
+{
+    g_auto(GStrv) parts = g_strsplit(path, "/", 3);
+    if (!parts[1])
+        return strcmp(path, "README.md") == 0 ? g_strdup("index") : NULL;
+    if (strcmp(parts[0], "docs") == 0 && !parts[2] && g_str_has_suffix(path, ".md"))
+        return address_id_of_document(parts[1]);
+    bool is_text = (strcmp(parts[0], "chapters") == 0 || strcmp(parts[0], "solutions") == 0) &&
+                   (!parts[2] || strcmp(parts[2], "README.md") == 0);
+    const chapter *lesson = is_text ? catalogue_find(self->chapters, parts[1], NULL) : NULL;
+    return lesson ? address_id("chapter", lesson->id) : NULL;
+}
+
+char *address_locate(const book *self, const char *source, const char *target)
+{
+    g_autofree char *folder = g_path_get_dirname(source);
+    g_autofree char *name = g_uri_unescape_segment(target, strchrnul(target, '#'), NULL);
+    g_autofree char *joined = g_build_filename(folder, name ? name : target, NULL);
+    g_autofree char *real = realpath(*target == '#' ? source : joined, NULL);
+    g_autofree char *path = real ? path_for_display(real) : NULL;
+    if (path && !g_path_is_absolute(path))
+        return g_steal_pointer(&path);
+    fail(self->why, STATUS_FAILED, "%s: the link to %s is broken", source, target);
+    return NULL;
+}
+
+char *address_resolve(const book *self, const char *source, const char *target)
+{
+    static const char *const schemes[] = {"https", "http", "mailto", NULL};
+    if (g_uri_peek_scheme(target) && g_strv_contains(schemes, g_uri_peek_scheme(target)))
+        return g_strdup(target);
+    g_autofree char *path = address_locate(self, source, target);
+    g_autofree char *id = path ? page_holding(self, path) : NULL;
+    if (id) {
+        const char *anchor =
+            g_str_has_prefix(path, "solutions/") ? "#the-solution" : strchr(target, '#');
+        return anchor ? g_strdup_printf("%s.html#%s-%s", id, id, anchor + 1)
+                      : g_strconcat(id, ".html", NULL);
+    }
+    if (!path || !(g_str_has_suffix(path, ".svg") || g_str_has_suffix(path, ".png")))
+        return NULL;
+    char *name = g_strdelimit(g_strdup(path), "/", '-');
+    g_autofree char *copy = g_build_filename(self->html, name, NULL);
+    file_copy(path, copy, self->why);
+    return name;
+}

@@ -1,0 +1,27 @@
+/** @file
+ *  Where each of the repository's texts is in the book, and so where a link to it leads. */
+#ifndef PITFALLS_BOOK_ADDRESS_H
+#define PITFALLS_BOOK_ADDRESS_H
+
+#include "course/catalogue.h"
+
+/** What the pages share. Sources are read from the current folder. */
+typedef struct book {
+    const catalogue *chapters;
+    const char *pages; /**< The folder of Doxygen's input. */
+    const char *html;  /**< The folder of its output, where pictures go directly. */
+    unsigned files;    /**< How many have been written to `pages`; it keeps their order. */
+    failure *why;      /**< The first thing that went wrong. */
+} book;
+
+/** A new page id or label: the prefix, a hyphen, and the name as GitHub would make an anchor. */
+char *address_id(const char *prefix, const char *name);
+/** The new id of the page that holds docs/NAME.md. */
+char *address_id_of_document(const char *file_name);
+/** The new path, from the repository's root, of what a link in the file `source` names. If that is
+ *  not in the repository, the book fails and this is NULL. */
+char *address_locate(const book *self, const char *source, const char *target);
+/** The new address of such a link; NULL if the book does not hold it. A picture is copied in. */
+char *address_resolve(const book *self, const char *source, const char *target);
+
+#endif
