@@ -1,18 +1,14 @@
-#include "cli/grade.h"
-
-#include "base/prose.h"
-#include "base/text.h"
+/** @file
+ *  `pitfalls grade`: a class's marks. */
+#include "cli/grade_one.h"
 #include "cli/terminal.h"
 #include "grade/gradebook.h"
 #include "grade/grading.h"
 #include "grade/mark.h"
 #include "grade/submission.h"
-#include "os/files.h"
 #include "os/parallel.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { MAX_JOBS = 1024 };
@@ -55,31 +51,29 @@ static bool choose_chapters(const invocation *call, bool *chosen, failure *why)
         memset(chosen, true, call->chapters.count);
         return true;
     }
-    GStrv items = NULL;
+    g_auto(GStrv) items = NULL;
     strings_split(&items, list, ", ");
-    bool good = strings_count(items) > 0 || fail(why, STATUS_USAGE, "--chapters names no chapter");
-    for (size_t i = 0; good && i < strings_count(items); i++)
-        good = choose_item(&call->chapters, items[i], chosen, why);
-    strings_clear(&items);
-    return good;
+    for (char **item = items; item && *item; item++)
+        if (!choose_item(&call->chapters, *item, chosen, why))
+            return false;
+    return (items && *items) || fail(why, STATUS_USAGE, "--chapters names no chapter");
 }
 
 /** A wrong path is better reported before an hour of grading than after it. */
 static bool check_outputs(const invocation *call, failure *why)
 {
-    if (option_value(call, "gradescope") && strings_count(call->operands) > 1)
+    if (option_value(call, "gradescope") && call->operands[1])
         return fail(why, STATUS_USAGE, "--gradescope takes one submission");
     for (size_t i = 0; i < GRADEBOOK_FORMATS && !why->message; i++) {
         const char *path = option_value(call, gradebook_formats[i].name);
         if (!path)
             continue;
-        char *folder = path_folder(path);
+        g_autofree char *folder = g_path_get_dirname(path);
         if (folder_exists(path) || submission_archive_suffix(path))
             fail(why, STATUS_USAGE, "--%s needs a file to write, but %s looks like a submission",
                  gradebook_formats[i].name, path);
         else if (access(access(path, F_OK) == 0 ? path : folder, W_OK) != 0)
             fail(why, STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
-        free(folder);
     }
     return !why->message;
 }
@@ -126,7 +120,7 @@ static exit_status write_rows(const invocation *call, grading *class, size_t fir
         const char *path = option_value(call, gradebook_formats[i].name);
         files[i] = path ? fopen(path, "w") : NULL;
         if (path && !files[i])
-            fail(why, STATUS_USAGE, "cannot write %s: %s", path, strerror(errno));
+            fail(why, STATUS_UNJUDGED, "cannot write %s: %s", path, strerror(errno));
     }
     exit_status worst = STATUS_OK;
     size_t written = 0;
@@ -135,7 +129,7 @@ static exit_status write_rows(const invocation *call, grading *class, size_t fir
             if (files[i])
                 gradebook_formats[i].write_row(files[i], row, written == 0);
         exit_status status = print_row(row);
-        worst = status > worst ? status : worst;
+        worst = MAX(worst, status);
         json_decref(row);
     }
     for (size_t i = first; i < GRADEBOOK_FORMATS; i++) {
@@ -154,13 +148,13 @@ static void print_summary(const invocation *call, const grading *class, double s
                           exit_status status)
 {
     uint64_t peak = 0;
-    for (size_t i = 0; i < class->untested_count; i++)
-        peak = class->untested[i].peak_bytes > peak ? class->untested[i].peak_bytes : peak;
-    size_t distinct = json_object_size(class->seen);
-    printf("\nSubmissions: %zu, in %.1f s. Files: %zu, distinct: %zu, marked earlier: %zu, "
-           "tested: %zu.\n",
-           strings_count(class->names), seconds, class->file_count, distinct,
-           distinct - class->untested_count, class->untested_count);
+    for (guint i = 0; i < class->untested->len; i++)
+        peak = MAX(peak, ((graded_file *)class->untested->pdata[i])->peak_bytes);
+    guint distinct = g_hash_table_size(class->files);
+    printf("\nSubmissions: %u, in %.1f s. Files: %zu, distinct: %u, marked earlier: %u, "
+           "tested: %u.\n",
+           g_strv_length(class->names), seconds, class->file_count, distinct,
+           distinct - class->untested->len, class->untested->len);
     if (peak > 0)
         printf("The largest job took %ju MiB.\n", peak >> 20);
 
@@ -176,7 +170,7 @@ static void print_summary(const invocation *call, const grading *class, double s
 static exit_status grade(const invocation *call, const grading_request *request, failure *why)
 {
     double start = process_clock();
-    grading class;
+    g_auto(grading) class = {0};
     exit_status status = STATUS_UNJUDGED;
     bool gathered = grading_gather(&class, request, why);
     bool tested = gathered && grading_test(&class, why);
@@ -190,38 +184,35 @@ static exit_status grade(const invocation *call, const grading_request *request,
             write_rows(call, &class, GRADEBOOK_GRADESCOPE, why);
         fputs("Interrupted. The marks so far are kept, and the same command resumes.\n", stderr);
     }
-    grading_clear(&class);
     return status;
 }
 
 static exit_status run(const invocation *call, failure *why)
 {
     const char *place = option_value(call, "ledger");
-    char *ledger = place ? g_strdup(place) : text_format("%s/grades", call->home.cache);
-    bool *chosen = allocate(call->chapters.count, sizeof *chosen);
+    g_autofree char *ledger =
+        place ? g_strdup(place) : g_build_filename(call->home.cache, "grades", NULL);
+    g_autofree bool *chosen = g_new0(bool, call->chapters.count);
+    g_auto(GStrv) trusted = NULL;
+    option_values(call, "trust", &trusted);
     uint64_t jobs = parallel_cores();
     grading_request request = {
         .home = &call->home,
         .chapters = &call->chapters,
         .chosen = chosen,
-        .paths = &call->operands,
+        .paths = call->operands,
+        .trusted = trusted,
         .ledger = ledger,
         .rules = {.sandboxed = !option_value(call, "no-sandbox"),
                   .user = option_value(call, "user")},
         .fresh = option_value(call, "fresh") != NULL,
         .on_progress = show_progress,
     };
-    option_values(call, "trust", &request.trusted);
-    exit_status status = STATUS_USAGE;
-    if (choose_chapters(call, chosen, why) && option_number(call, "jobs", &jobs, why) &&
-        grade_limits(call, &request.rules.limits, why) && check_outputs(call, why)) {
-        request.jobs = jobs < MAX_JOBS ? (unsigned)jobs : MAX_JOBS;
-        status = grade(call, &request, why);
-    }
-    strings_clear(&request.trusted);
-    free(chosen);
-    free(ledger);
-    return status;
+    if (!choose_chapters(call, chosen, why) || !option_number(call, "jobs", &jobs, why) ||
+        !grade_limits(call, &request.rules.limits, why) || !check_outputs(call, why))
+        return STATUS_USAGE;
+    request.jobs = (unsigned)MIN(jobs, MAX_JOBS);
+    return grade(call, &request, why);
 }
 
 const command command_grade = {

@@ -1,9 +1,8 @@
-#include "cli/grade.h"
+#include "cli/grade_one.h"
 
 #include "grade/mark.h"
 #include "grade/screen.h"
 
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
@@ -22,47 +21,28 @@ bool grade_limits(const invocation *call, job_limits *limits, failure *why)
            option_number(call, "max-processes", &limits->processes, why);
 }
 
-/** The program is then in the cache, so the tests that follow compile nothing. */
-static bool build_and_screen(const installation *home, const test_request *request, GStrv *concerns,
-                             failure *why)
-{
-    build_request build = {.chapter = request->chapter, .with_tests = true};
-    STRINGS_ADD(&build.sources, request->source);
-    build_result built;
-    bool screened =
-        toolchain_build(home, &build, &built, why) &&
-        (!built.executable || screen_object(built.first_object, request->chapter, concerns, why));
-    build_result_clear(&built);
-    build_request_clear(&build);
-    return screened;
-}
-
-static json_t *suspect_mark(const GStrv *concerns)
-{
-    char *all = strings_join(concerns, ", ");
-    json_t *mark = mark_new(MARK_SUSPECT,
-                            "the tests report a pass, but the file %s. That could forge a "
-                            "result, and no exercise needs it",
-                            all);
-    free(all);
-    return mark;
-}
-
 static json_t *test_file(const invocation *call, const chapter *lesson, failure *why)
 {
     installation home = call->home;
     home.shared_cache = call->operands[2];
     test_request request = {.chapter = lesson, .source = call->operands[1]};
-    GStrv concerns = NULL;
-    test_run run = {0};
-    json_t *mark = NULL;
-    if (build_and_screen(&home, &request, &concerns, why) &&
-        test_chapter(&home, &request, &run, why))
-        mark = run.status == STATUS_OK && strings_count(concerns) ? suspect_mark(&concerns)
-                                                                  : mark_from_run(&run);
-    test_run_clear(&run);
-    strings_clear(&concerns);
-    return mark;
+    g_auto(build_request) build = {.chapter = lesson, .with_tests = true};
+    g_auto(build_result) built = {0};
+    g_auto(GStrv) concerns = NULL;
+    g_auto(test_run) run = {0};
+    STRINGS_ADD(&build.sources, request.source);
+    // The program is in the cache once it is screened, so the tests compile nothing.
+    if (!toolchain_build(&home, &build, &built, why) ||
+        (built.executable && !screen_object(built.first_object, lesson, &concerns, why)) ||
+        !test_chapter(&home, &request, &run, why))
+        return NULL;
+    if (run.status != STATUS_OK || !concerns)
+        return mark_from_run(&run);
+    g_autofree char *all = g_strjoinv(", ", concerns);
+    return mark_new(MARK_SUSPECT,
+                    "the tests report a pass, but the file %s. That could forge a "
+                    "result, and no exercise needs it",
+                    all);
 }
 
 static exit_status run(const invocation *call, failure *why)
@@ -85,10 +65,9 @@ static exit_status run(const invocation *call, failure *why)
     }
     if (!mark)
         return why->status;
-    json_t *reply =
+    g_autoptr(json_t) reply =
         json_pack("{s:o, s:I}", "mark", mark, "peak_bytes", (json_int_t)guard.peak_bytes);
     json_dumpf(reply, stdout, 0);
-    json_decref(reply);
     return STATUS_OK;
 }
 

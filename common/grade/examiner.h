@@ -1,30 +1,32 @@
 /** @file
- *  Tests one untrusted file, by running `pitfalls grade-one` in a sandbox. */
+ *  Tests one untrusted file, by running `pitfalls grade-one` in a sandbox.
+ *
+ *  Only a job that ends well gives a verdict on the file. One that met a fault of the machine
+ *  exits with the cause instead, which becomes a mark of MARK_NOT_GRADED. */
 #ifndef PITFALLS_GRADE_EXAMINER_H
 #define PITFALLS_GRADE_EXAMINER_H
 
 #include "grade/sandbox.h"
 #include "grade/watchdog.h"
+#include "os/files.h"
 
-#include <jansson.h>
 #include <sys/types.h>
 
-/** How untrusted files are confined. */
 typedef struct confinement {
-    job_limits limits; /**< For each file. */
-    bool sandboxed;    /**< Whether bubblewrap is used. */
-    const char *user;  /**< The account that the jobs run as, which takes root; NULL for ours. */
+    job_limits limits;
+    bool sandboxed;
+    const char *user; /**< The account that the jobs run as, which takes root; NULL for ours. */
 } confinement;
 
 /** What all jobs of a run share. */
 typedef struct examiner {
-    const installation *home; /**< Data and tools. */
-    confinement rules;        /**< How jobs are confined. */
-    sandbox box;              /**< Unused unless `rules.sandboxed`. */
-    char *scratch;            /**< Holds the jobs' folders and each chapter's metadata. */
-    char *prepared;           /**< A cache with the compiled tests, and never a solution. */
-    uid_t user_id;            /**< Of `rules.user`. */
-    gid_t group_id;           /**< Likewise. */
+    const installation *home;
+    confinement rules;
+    sandbox box;            /**< Unused unless `rules.sandboxed`. */
+    scratch_folder scratch; /**< Holds the jobs' folders and each chapter's metadata. */
+    char *prepared;         /**< A cache with the compiled tests, and never a solution. */
+    uid_t user_id;
+    gid_t group_id;
 } examiner;
 
 /** Checks that the rules can be kept on this machine. Close it even if this fails. */
@@ -36,7 +38,6 @@ json_t *examiner_test(const examiner *self, const chapter *lesson, const char *s
                       uint64_t *peak_bytes);
 /** Tests a file whose mark is known, so that a broken machine cannot fail a whole class. */
 bool examiner_check_itself(const examiner *self, const chapter *lesson, failure *why);
-/** Removes its folders. */
 void examiner_close(examiner *self);
 
 #endif

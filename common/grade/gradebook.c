@@ -2,9 +2,6 @@
 
 #include "grade/mark.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static json_int_t number_at(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
@@ -13,19 +10,10 @@ static json_int_t number_at(const json_t *object, const char *key)
 static void write_csv_text(FILE *out, const char *text)
 {
     // Some locales split cells at a semicolon, after which a formula could start.
-    bool quoted = text[strcspn(text, ",;\"\n")] != '\0';
+    const char *quote = strpbrk(text, ",;\"\n") ? "\"" : "";
     char first = text[strspn(text, " \n")];
-    if (quoted)
-        fputc('"', out);
-    if (first && strchr("=+-@", first))
-        fputc('\'', out);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', out);
-        fputc(*text, out);
-    }
-    if (quoted)
-        fputc('"', out);
+    g_autofree char *doubled = text_replace(text, "\"", "\"\"");
+    fprintf(out, "%s%s%s%s", quote, first && strchr("=+-@", first) ? "'" : "", doubled, quote);
 }
 
 static void write_csv_row(FILE *out, json_t *row, bool is_first)
@@ -55,20 +43,17 @@ static void write_json_row(FILE *out, json_t *row, bool is_first)
 /** What the student reads under a chapter's score. */
 static json_t *feedback(const json_t *mark)
 {
-    GStrv lines = NULL;
-    const json_t *tests = json_object_get(mark, "failed_tests");
-    for (size_t i = 0; i < json_array_size(tests); i++)
-        strings_format(&lines, "%s: %s", json_text(json_array_get(tests, i), "name"),
-                       json_text(json_array_get(tests, i), "message"));
-    if (strings_count(lines) == 0)
+    g_auto(GStrv) lines = NULL;
+    size_t i;
+    const json_t *test;
+    json_array_foreach (json_object_get(mark, "failed_tests"), i, test)
+        strings_format(&lines, "%s: %s", json_text(test, "name"), json_text(test, "message"));
+    if (!lines)
         STRINGS_ADD(&lines,
                     mark_outcome_of(mark) == MARK_PASSED ? "Every test passed." : mark_reason(mark),
                     json_text(mark, "compiler_output"));
-    char *text = strings_join(&lines, "\n\n");
-    json_t *string = json_string(text);
-    free(text);
-    strings_clear(&lines);
-    return string;
+    g_autofree char *text = g_strjoinv("\n\n", lines);
+    return json_string(text);
 }
 
 static void write_gradescope_row(FILE *out, json_t *row, bool is_first)
@@ -81,10 +66,9 @@ static void write_gradescope_row(FILE *out, json_t *row, bool is_first)
         json_array_append_new(tests, json_pack("{s:s, s:I, s:i, s:o, s:s}", "name", id, "score",
                                                number_at(mark, "score"), "max_score", 1, "output",
                                                feedback(mark), "visibility", "visible"));
-    json_t *results = json_pack("{s:I, s:s*, s:o}", "score", number_at(row, "score"), "output",
-                                json_text(row, "problem"), "tests", tests);
+    g_autoptr(json_t) results = json_pack("{s:I, s:s*, s:o}", "score", number_at(row, "score"),
+                                          "output", json_text(row, "problem"), "tests", tests);
     json_dumpf(results, out, JSON_INDENT(2));
-    json_decref(results);
 }
 
 const gradebook_format gradebook_formats[GRADEBOOK_FORMATS] = {

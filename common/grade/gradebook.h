@@ -7,7 +7,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/** A kind of file. */
 typedef struct gradebook_format {
     const char *name; /**< Also the option that asks for it. */
     /** Writes a row from grading_next_row(), after whatever opens the file if it is the first. */
@@ -15,15 +14,13 @@ typedef struct gradebook_format {
     const char *ending; /**< What follows the last row. */
 } gradebook_format;
 
-/** The places of the formats. */
 enum {
     GRADEBOOK_CSV,        /**< A row of scores for each submission. */
     GRADEBOOK_JSON,       /**< The same with every reason. */
     GRADEBOOK_GRADESCOPE, /**< Gradescope's results.json, for one submission. */
-    GRADEBOOK_FORMATS,    /**< How many there are. */
+    GRADEBOOK_FORMATS,
 };
 
-/** The formats. */
 extern const gradebook_format gradebook_formats[GRADEBOOK_FORMATS];
 
 #endif

@@ -1,36 +1,40 @@
 #include "grade/grading.h"
 
-#include "base/text.h"
 #include "grade/ledger.h"
 #include "grade/mark.h"
 #include "grade/submission.h"
-#include "os/files.h"
 #include "os/parallel.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
-/** An entry's name within the ledger, which is plain ASCII whatever the ledger's own path. */
-static const char *entry_name(const grading *self, const char *entry)
+static void file_free(void *item)
 {
-    return entry + strlen(self->request.ledger) + 1;
+    graded_file *file = item;
+    json_decref(file->setback);
+    g_free(file->entry);
+    g_free(file);
 }
 
-static void notice_entry(grading *self, const chapter *lesson, const char *entry)
+/** Gives the entry's name within the ledger, which is plain ASCII whatever the ledger's own path.
+ */
+static const char *notice_entry(grading *self, const chapter *lesson, const char *entry)
 {
+    const char *name = entry + strlen(self->request.ledger) + 1;
     self->file_count++;
-    if (json_object_get(self->seen, entry_name(self, entry)))
-        return;
-    json_t *mark = self->request.fresh ? NULL : ledger_mark(entry);
-    json_object_set_new(self->seen, entry_name(self, entry),
-                        mark ? json_null() : json_integer((json_int_t)self->untested_count));
-    if (!mark)
-        APPEND(self->untested, self->untested_count,
-               (graded_file){.chapter = lesson, .entry = g_strdup(entry)});
-    json_decref(mark);
+    if (g_hash_table_contains(self->files, name))
+        return name;
+    graded_file *file = g_new(graded_file, 1);
+    *file = (graded_file){lesson, .entry = g_strdup(entry)};
+    g_hash_table_insert(self->files, g_strdup(name), file);
+    // A mark that is damaged counts as none.
+    g_autoptr(json_t) mark = self->request.fresh ? NULL : ledger_mark(entry);
+    if (mark_outcome_of(mark) == MARK_NOT_GRADED) {
+        file->setback = mark_new(MARK_NOT_GRADED, "grading was stopped before this file was done");
+        g_ptr_array_add(self->untested, file);
+    }
+    return name;
 }
 
 /** The mark, if it takes no test to tell; else the ledger's entry that will have it. */
@@ -44,59 +48,48 @@ static json_t *gather_file(grading *self, const chapter *lesson, const submitted
                         file->path, file->rival);
     if (file->fault)
         return mark_new(MARK_UNREADABLE, "%s", file->fault);
-
-    char *entry = ledger_enter(folder, file->text->str, file->text->len, why);
-    if (!entry)
-        return NULL;
-    notice_entry(self, lesson, entry);
-    json_t *cell =
-        json_pack("{s:s, s:o}", "entry", entry_name(self, entry), "file", mark_text(file->path));
-    free(entry);
-    return cell;
+    g_autofree char *entry = ledger_enter(folder, file->text->str, file->text->len, why);
+    return entry ? json_pack("{s:s, s:o}", "entry", notice_entry(self, lesson, entry), "file",
+                             mark_text(file->path))
+                 : NULL;
 }
 
 static void hide_neighbours(grading *self, const char *path)
 {
-    char *real = realpath(path, NULL);
-    if (real) {
-        char *parent = path_folder(real);
+    g_autofree char *real = realpath(path, NULL);
+    g_autofree char *parent = real ? g_path_get_dirname(real) : NULL;
+    if (real)
         sandbox_hide(&self->tester.box, parent);
-        if (folder_exists(real))
-            sandbox_hide(&self->tester.box, real);
-        free(parent);
-    }
-    free(real);
+    if (real && folder_exists(real))
+        sandbox_hide(&self->tester.box, real);
 }
 
-static bool gather_submission(grading *self, size_t index, const GStrv *folders, failure *why)
+/** `folders` has each chosen chapter's folder in the ledger. */
+static bool gather_submission(grading *self, size_t index, const GPtrArray *folders, failure *why)
 {
-    const grading_request *request = &self->request;
-    const char *path = (*request->paths)[index];
+    const char *path = self->request.paths[index];
     hide_neighbours(self, path);
-
-    failure fault = {0};
-    json_t *cells = json_object();
-    json_t *row = json_pack("{s:o, s:o, s:i, s:i}", "submission", mark_text(self->names[index]),
-                            "path", mark_text(path), "score", 0, "max_score", 0);
-    g_autoptr(GArray) files = submission_read(path, request->chapters, &fault);
+    g_auto(failure) fault = {0};
+    g_autoptr(GArray) files = submission_read(path, self->request.chapters, &fault);
     if (fault.status == STATUS_UNJUDGED)
-        fail(why, fault.status, "%s", fault.message);
-    if (!files)
-        json_object_set_new(row, "problem", mark_text(fault.message));
-    for (size_t i = 0; i < strings_count(*folders) && !why->message; i++) {
-        const chapter *lesson = &request->chapters->chapters[i];
-        if (request->chosen[i])
-            json_object_set_new(
-                cells, lesson->id,
-                fault.message ? mark_new(MARK_UNREADABLE, "%s", fault.message)
-                              : gather_file(self, lesson, &g_array_index(files, submitted_file, i),
-                                            (*folders)[i], why));
+        return fail(why, fault.status, "%s", fault.message);
+
+    json_t *cells = json_object();
+    g_autoptr(json_t) row =
+        json_pack("{s:o, s:o, s:i, s:i, s:o*, s:o}", "submission", mark_text(self->names[index]),
+                  "path", mark_text(path), "score", 0, "max_score", 0, "problem",
+                  files ? NULL : mark_text(fault.message), "chapters", cells);
+    for (guint i = 0; i < folders->len && !why->message; i++) {
+        const chapter *lesson = &self->request.chapters->chapters[i];
+        if (folders->pdata[i])
+            json_object_set_new(cells, lesson->id,
+                                files ? gather_file(self, lesson,
+                                                    &g_array_index(files, submitted_file, i),
+                                                    folders->pdata[i], why)
+                                      : mark_new(MARK_UNREADABLE, "%s", fault.message));
     }
-    json_object_set_new(row, "chapters", cells);
     if (json_dumpf(row, self->rows, JSON_COMPACT) != 0 || fflush(self->rows) != 0)
         fail(why, STATUS_UNJUDGED, "cannot write a temporary file: %s", strerror(errno));
-    json_decref(row);
-    failure_clear(&fault);
     return !why->message;
 }
 
@@ -110,101 +103,77 @@ static bool open_ledger(grading *self, failure *why)
         chmod(ledger, 0700); // It holds the whole class's work.
     sandbox_hide(&self->tester.box, ledger);
     self->rows = tmpfile();
-    if (!self->rows || fcntl(fileno(self->rows), F_SETFD, FD_CLOEXEC) != 0)
-        return fail(why, STATUS_UNJUDGED, "cannot make a temporary file: %s", strerror(errno));
-    return true;
+    return (self->rows && fcntl(fileno(self->rows), F_SETFD, FD_CLOEXEC) == 0) ||
+           fail(why, STATUS_UNJUDGED, "cannot make a temporary file: %s", strerror(errno));
 }
 
 bool grading_gather(grading *self, const grading_request *request, failure *why)
 {
-    *self = (grading){.request = *request, .seen = json_object()};
-    for (size_t i = 0; i < strings_count(*request->paths); i++)
-        if (!folder_exists((*request->paths)[i]) && !file_exists((*request->paths)[i]))
-            return fail(why, STATUS_USAGE, "there is no folder or zip named %s",
-                        (*request->paths)[i]);
+    *self = (grading){*request, submission_names(request->paths), .untested = g_ptr_array_new(),
+                      .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, file_free)};
+    for (char **path = request->paths; *path; path++)
+        if (!folder_exists(*path) && !file_exists(*path))
+            return fail(why, STATUS_USAGE, "there is no folder or zip named %s", *path);
     if (!examiner_open(&self->tester, request->home, request->rules, why) ||
         !open_ledger(self, why))
         return false;
 
-    GStrv folders = NULL;
-    for (size_t i = 0; i < request->chapters->count; i++) {
-        char *folder = ledger_folder(request->ledger, request->home,
-                                     &request->chapters->chapters[i], &request->rules);
-        STRINGS_ADD(&folders, folder);
-        free(folder);
-    }
-    self->names = submission_names(*request->paths);
-    bool good = true;
-    for (size_t i = 0; good && i < strings_count(*request->paths); i++)
-        good = !process_interrupted() && gather_submission(self, i, &folders, why);
-    strings_clear(&folders);
+    g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < request->chapters->count; i++)
+        g_ptr_array_add(folders, request->chosen[i] ? ledger_folder(request->ledger, request->home,
+                                                                    &request->chapters->chapters[i],
+                                                                    &request->rules)
+                                                    : NULL);
+    for (size_t i = 0; request->paths[i]; i++)
+        if (process_interrupted() || !gather_submission(self, i, folders, why))
+            return false;
     rewind(self->rows);
-    return good;
-}
-
-static bool has_untested(const grading *self, const chapter *lesson)
-{
-    for (size_t i = 0; i < self->untested_count; i++)
-        if (self->untested[i].chapter == lesson)
-            return true;
-    return false;
+    return true;
 }
 
 static void test_file(void *context, size_t index)
 {
     grading *self = context;
-    graded_file *file = &self->untested[index];
-    json_t *mark = examiner_test(&self->tester, file->chapter, file->entry, &file->peak_bytes);
-    failure why = {0};
+    graded_file *file = self->untested->pdata[index];
+    g_autoptr(json_t) mark =
+        examiner_test(&self->tester, file->chapter, file->entry, &file->peak_bytes);
+    g_auto(failure) why = {0};
     // An interrupt reaches the job too, and must not be taken for the file's own failure.
-    if (!process_interrupted()) {
-        json_decref(file->setback);
-        if (mark_outcome_of(mark) == MARK_NOT_GRADED)
-            file->setback = json_incref(mark);
-        else if (ledger_record(file->entry, mark, &why))
-            file->setback = NULL;
-        else
-            file->setback = mark_new(MARK_NOT_GRADED, "%s", why.message);
-    }
-    failure_clear(&why);
-    json_decref(mark);
+    if (process_interrupted())
+        return;
+    g_clear_pointer(&file->setback, json_decref);
+    if (mark_outcome_of(mark) == MARK_NOT_GRADED)
+        file->setback = json_incref(mark);
+    else if (!ledger_record(file->entry, mark, &why))
+        file->setback = mark_new(MARK_NOT_GRADED, "%s", why.message);
 }
 
 static void report_file(void *context, size_t index)
 {
     const grading *self = context;
-    self->request.on_progress(index + 1, self->untested_count);
+    self->request.on_progress(index + 1, self->untested->len);
 }
 
 bool grading_test(grading *self, failure *why)
 {
-    if (self->untested_count == 0)
+    if (self->untested->len == 0)
         return true;
-    json_t *unreached = mark_new(MARK_NOT_GRADED, "grading was stopped before this file was done");
-    for (size_t i = 0; i < self->untested_count; i++)
-        self->untested[i].setback = json_incref(unreached);
-    json_decref(unreached);
-
-    self->request.on_progress(0, self->untested_count);
-    const catalogue *chapters = self->request.chapters;
-    for (size_t i = 0; i < chapters->count; i++)
-        if (has_untested(self, &chapters->chapters[i]) &&
-            !examiner_prepare(&self->tester, &chapters->chapters[i], why))
+    graded_file **files = (graded_file **)self->untested->pdata;
+    self->request.on_progress(0, self->untested->len);
+    g_autoptr(GHashTable) prepared = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < self->untested->len; i++)
+        if (g_hash_table_add(prepared, files[i]->chapter->id) &&
+            !examiner_prepare(&self->tester, files[i]->chapter, why))
             return false;
-    if (!examiner_check_itself(&self->tester, self->untested[0].chapter, why))
+    if (!examiner_check_itself(&self->tester, files[0]->chapter, why))
         return false;
-    parallel_for(self->untested_count, self->request.jobs, test_file, report_file, self);
+    parallel_for(self->untested->len, self->request.jobs, test_file, report_file, self);
     return !process_interrupted();
 }
 
-static json_t *mark_of_entry(const grading *self, const char *name)
+static json_t *mark_of(const graded_file *file)
 {
-    const json_t *place = json_object_get(self->seen, name);
-    if (json_is_integer(place) && self->untested[json_integer_value(place)].setback)
-        return json_deep_copy(self->untested[json_integer_value(place)].setback);
-    char *entry = path_join(self->request.ledger, name);
-    json_t *mark = ledger_mark(entry);
-    free(entry);
+    json_t *mark = file->setback ? json_deep_copy(file->setback) : ledger_mark(file->entry);
     return mark ? mark : mark_new(MARK_NOT_GRADED, "its mark has gone from the ledger");
 }
 
@@ -213,16 +182,14 @@ json_t *grading_next_row(grading *self)
     json_t *row = json_loadf(self->rows, JSON_DISABLE_EOF_CHECK, NULL);
     if (!row)
         return NULL;
-    json_t *cells = json_object_get(row, "chapters");
+    json_t *cells = json_object_get(row, "chapters"), *cell;
     json_int_t score = 0;
     const char *id;
-    json_t *cell;
     json_object_foreach (cells, id, cell) {
         const char *name = json_text(cell, "entry");
-        if (name) {
-            json_object_update_new(cell, mark_of_entry(self, name));
-            json_object_del(cell, "entry");
-        }
+        if (name)
+            json_object_update_new(cell, mark_of(g_hash_table_lookup(self->files, name)));
+        json_object_del(cell, "entry");
         if (strings_contain(&self->request.trusted, json_text(row, "submission")))
             mark_trust(cell);
         score += mark_outcome_of(cell) == MARK_PASSED;
@@ -234,14 +201,9 @@ json_t *grading_next_row(grading *self)
 
 void grading_clear(grading *self)
 {
-    for (size_t i = 0; i < self->untested_count; i++) {
-        free(self->untested[i].entry);
-        json_decref(self->untested[i].setback);
-    }
-    free(self->untested);
-    json_decref(self->seen);
-    if (self->rows)
-        fclose(self->rows);
-    strings_clear(&self->names);
+    g_ptr_array_unref(self->untested);
+    g_hash_table_unref(self->files);
+    g_clear_pointer(&self->rows, fclose);
+    g_strfreev(self->names);
     examiner_close(&self->tester);
 }

@@ -3,9 +3,6 @@
 #include "base/prose.h"
 #include "base/text.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_TEXT = 4000 };
 
 static const char *const outcome_names[] = {
@@ -22,12 +19,9 @@ static const char *const outcome_names[] = {
 
 json_t *mark_text(const char *text)
 {
-    char *start = text_format("%.*s", MAX_TEXT, text);
-    char *printable = prose_printable(start);
-    json_t *string = json_string(printable);
-    free(printable);
-    free(start);
-    return string;
+    g_autofree char *start = g_strndup(text, MAX_TEXT);
+    g_autofree char *printable = prose_printable(start);
+    return json_string(printable);
 }
 
 static json_t *bare_mark(mark_outcome outcome)
@@ -40,11 +34,10 @@ json_t *mark_new(mark_outcome outcome, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *reason = text_vformat(format, arguments);
+    g_autofree char *reason = text_vformat(format, arguments);
     va_end(arguments);
     json_t *mark = bare_mark(outcome);
     json_object_set_new(mark, "reason", mark_text(reason));
-    free(reason);
     return mark;
 }
 
@@ -55,11 +48,11 @@ static json_t *failed_tests(const test_run *run)
         const test_result *test = &run->tests[i];
         if (test->outcome == TEST_PASSED || test->outcome == TEST_SKIPPED)
             continue;
-        char *message = strings_count(test->messages) ? strings_join(&test->messages, "\n")
-                                                      : g_strdup(test_result_reason(test));
+        g_autofree char *message = strings_count(test->messages)
+                                       ? strings_join(&test->messages, "\n")
+                                       : g_strdup(test_result_reason(test));
         json_array_append_new(tests, json_pack("{s:o, s:o}", "name", mark_text(test->name),
                                                "message", mark_text(message)));
-        free(message);
     }
     return tests;
 }
@@ -71,9 +64,8 @@ json_t *mark_from_run(const test_run *run)
                                             [STATUS_UNJUDGED] = MARK_STOPPED};
     if (run->status == STATUS_OK)
         return bare_mark(MARK_PASSED);
-    char *reason = test_run_reason(run);
+    g_autofree char *reason = test_run_reason(run);
     json_t *mark = mark_new(outcomes[run->status], "%s", reason);
-    free(reason);
     if (run->status == STATUS_USAGE)
         json_object_set_new(mark, "compiler_output", mark_text(run->build_messages));
     else

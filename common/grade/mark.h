@@ -7,20 +7,19 @@
 
 /** A mark's `outcome`. Only the first earns the point. */
 typedef enum mark_outcome {
-    MARK_PASSED,        /**< Every test passed. */
-    MARK_FAILED,        /**< A test failed, crashed or ended early. */
-    MARK_COMPILE_ERROR, /**< The file does not compile. */
-    MARK_STOPPED,       /**< It met a limit, or used what the simulator does not support. */
-    MARK_MISSING,       /**< The submission has no file for the chapter. */
-    MARK_AMBIGUOUS,     /**< It has two that differ. From here on the instructor is told. */
-    MARK_SUSPECT,       /**< It passed, but has the means to forge that. */
-    MARK_UNREADABLE,    /**< The file or the whole submission could not be taken. */
-    MARK_NOT_GRADED,    /**< Grading broke down or was interrupted; the next run tries again. */
+    MARK_PASSED,
+    MARK_FAILED, /**< A test failed, crashed or ended early. */
+    MARK_COMPILE_ERROR,
+    MARK_STOPPED,    /**< It met a limit, or used what the simulator does not support. */
+    MARK_MISSING,    /**< The submission has no file for the chapter. */
+    MARK_AMBIGUOUS,  /**< It has two that differ. From here on the instructor is told. */
+    MARK_SUSPECT,    /**< It passed, but has the means to forge that. */
+    MARK_UNREADABLE, /**< The file or the whole submission could not be taken. */
+    MARK_NOT_GRADED, /**< Grading broke down or was interrupted; the next run tries again. */
 } mark_outcome;
 
 /** A new mark with a printf-style `reason`. */
-json_t *mark_new(mark_outcome outcome, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+json_t *mark_new(mark_outcome outcome, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /** A new mark for a run of the tests, with each test that did not pass and what it said. */
 json_t *mark_from_run(const test_run *run);
 /** Turns a suspect mark into a pass, on the instructor's word. Any other stays as it is. */

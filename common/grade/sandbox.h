@@ -26,8 +26,8 @@ void sandbox_hide(sandbox *self, const char *folder);
 /** Adds the words that start a command in the sandbox. It also sees the workbook's programs, the
  *  chapter with the file `metadata` for its chapter.json, and each of `inputs` at its own path. */
 void sandbox_command(const sandbox *self, const installation *home, const chapter *lesson,
-                     const char *metadata, const GStrv *inputs, GStrv *command);
-/** Frees it. */
+                     const char *metadata, const char *const *inputs, GStrv *command);
 void sandbox_clear(sandbox *self);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sandbox, sandbox_clear)
 
 #endif

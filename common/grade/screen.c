@@ -6,8 +6,6 @@
 #include <dlfcn.h>
 #include <fnmatch.h>
 #include <gnu/lib-names.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_LISTING_BYTES = 128 << 20 };
 
@@ -35,20 +33,18 @@ static const char harmful[] = "_Z*fstream* _Z*filebuf* _Z*basic_file* _Z*filesys
 /** The functions that the tests rely on, besides the C library's. An exercise must not define
  *  them, but removed_api.h gives every exercise the cudaThread ones. */
 static const char reserved[] = "cr_* json_* bxf_* nn_* testing_* probe_* cuda!(Thread*) __asan_* "
-                               "__ubsan_* __lsan_* __sanitizer_* main";
+                               "__ubsan_* __lsan_* __sanitizer_* ZSTD_* main";
 
 /** Instructions that enter the kernel, and the sections in which Criterion finds its hooks. */
 static const char ways_around[] = "syscall sysenter int svc cr_*";
 
 static bool matches(const char *patterns, const char *name)
 {
-    GStrv each = NULL;
-    strings_split(&each, patterns, " ");
-    bool found = false;
-    for (size_t i = 0; i < strings_count(each) && !found; i++)
-        found = fnmatch(each[i], name, FNM_EXTMATCH) == 0;
-    strings_clear(&each);
-    return found;
+    g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
+    for (char **pattern = each; *pattern; pattern++)
+        if (fnmatch(*pattern, name, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
 }
 
 /** The system library that has a name, the maths library and what it loads being searched. */
@@ -65,10 +61,8 @@ static const char *library_of(const char *name)
 
 static bool may_use(const char *name)
 {
-    if (matches(harmless, name))
-        return !matches(harmful, name);
-    const char *library = library_of(name);
-    return library && strcmp(library, LIBM_SO) == 0;
+    return matches(harmless, name) ? !matches(harmful, name)
+                                   : g_strcmp0(library_of(name), LIBM_SO) == 0;
 }
 
 static bool may_define(const char *name, bool is_code, const char *header)
@@ -81,57 +75,45 @@ static bool may_define(const char *name, bool is_code, const char *header)
     return declared || !(is_taken || g_str_has_prefix(name, "criterion_"));
 }
 
-/** Runs a program of binutils, and adds the lines that it prints. */
-static bool list(const char *program, const char *options, const char *object, GStrv *lines,
-                 failure *why)
+/** Runs a program of binutils. Gives the first two words of each line that it prints, in turn. */
+static GStrv list(const char *const *arguments, failure *why)
 {
-    process_request request = {.streams = STREAMS_SEPARATE, .max_output = MAX_LISTING_BYTES};
-    STRINGS_ADD(&request.arguments, program);
-    strings_split(&request.arguments, options, " ");
-    STRINGS_ADD(&request.arguments, object);
-    process_result result;
-    bool listed = process_run(&request, &result, why) &&
-                  (process_succeeded(&result) ||
-                   fail(why, STATUS_UNJUDGED, "%s failed: %s", program, result.errors));
-    if (listed)
-        strings_split(lines, result.output, "\n");
-    process_result_clear(&result);
-    process_request_clear(&request);
-    return listed;
-}
-
-static void screen_symbol(const GStrv *words, const char *header, GStrv *concerns)
-{
-    const char *name = (*words)[0];
-    char type = (*words)[1][0];
-    if (strchr("Uvw", type)) {
-        if (!may_use(name))
-            strings_format(concerns, "uses `%s`", name);
-    } else if (!may_define(name, strchr("TWi", type), header)) {
-        strings_format(concerns, "replaces `%s`", name);
+    process_request request = {(GStrv)arguments, .streams = STREAMS_SEPARATE,
+                               .max_output = MAX_LISTING_BYTES};
+    g_auto(process_result) result = {0};
+    if (!process_run(&request, &result, why))
+        return NULL;
+    if (!process_succeeded(&result)) {
+        fail(why, STATUS_UNJUDGED, "%s failed: %s", arguments[0], result.errors);
+        return NULL;
     }
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (char *rest = result.output, *line; (line = strsep(&rest, "\n"));) {
+        const char *first = strtok_r(line, " \t", &line), *second = strtok_r(NULL, " \t", &line);
+        if (second)
+            g_strv_builder_add_many(words, first, second, NULL);
+    }
+    return g_strv_builder_end(words);
 }
 
 bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, failure *why)
 {
-    char *header = file_read(lesson->header, NULL, why);
-    GStrv lines = NULL;
-    bool listed = header && list("nm", "--portability --extern-only", object, &lines, why);
-    size_t symbols = strings_count(lines);
-    listed = listed && list("objdump", "--section-headers --disassemble --no-show-raw-insn", object,
-                            &lines, why);
-
+    const char *const nm[] = {"nm", "--portability", "--extern-only", object, NULL};
+    const char *const objdump[] = {
+        "objdump", "--section-headers", "--disassemble", "--no-show-raw-insn", object, NULL};
+    g_autofree char *header = file_read(lesson->header, NULL, why);
+    g_auto(GStrv) symbols = header ? list(nm, why) : NULL;
+    g_auto(GStrv) code = symbols ? list(objdump, why) : NULL;
+    if (!code)
+        return false;
     // A line's second word is a symbol's type, a section's name or an instruction.
-    for (size_t i = 0; listed && i < strings_count(lines); i++) {
-        GStrv words = NULL;
-        strings_split(&words, lines[i], " \t");
-        if (strings_count(words) >= 2 && i < symbols)
-            screen_symbol(&words, header, concerns);
-        else if (strings_count(words) >= 2 && matches(ways_around, words[1]))
-            strings_format(concerns, "contains `%s`", words[1]);
-        strings_clear(&words);
+    for (char **line = symbols; *line; line += 2) {
+        bool is_used = strchr("Uvw", *line[1]);
+        if (is_used ? !may_use(line[0]) : !may_define(line[0], strchr("TWi", *line[1]), header))
+            strings_format(concerns, "%s `%s`", is_used ? "uses" : "replaces", line[0]);
     }
-    strings_clear(&lines);
-    free(header);
-    return listed;
+    for (char **line = code; *line; line += 2)
+        if (matches(ways_around, line[1]))
+            strings_format(concerns, "contains `%s`", line[1]);
+    return true;
 }

@@ -279,8 +279,8 @@ GArray *submission_read(const char *path, const catalogue *chapters, failure *wh
     if (good && has_file(files))
         return g_steal_pointer(&files);
     fail(why, STATUS_FAILED,
-         "it holds no exercise file, such as %s/%s (renamed files, links and archives within "
-         "archives are not taken)",
+         "it holds no exercise file, such as %s/%s (renamed files, links and zips within "
+         "zips are not taken)",
          chapters->chapters[0].id, path_name(chapters->chapters[0].source));
     return NULL;
 }

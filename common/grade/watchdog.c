@@ -3,10 +3,7 @@
 #include "base/text.h"
 #include "os/process.h"
 
-#include <dirent.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -20,14 +17,9 @@ enum { PARENT = 4, USER_TICKS = 14, CHILD_SYSTEM_TICKS = 17, THREADS = 20, RESID
 
 typedef struct process_facts {
     pid_t id, parent;
-    bool ours, dead;
+    bool dead;
     uint64_t ticks, threads, pages;
 } process_facts;
-
-typedef struct census {
-    process_facts *items;
-    size_t count;
-} census;
 
 static bool read_facts(pid_t id, process_facts *facts)
 {
@@ -43,7 +35,7 @@ static bool read_facts(pid_t id, process_facts *facts)
     char *cursor = strrchr(line, ')');
     if (!cursor || strlen(cursor) < 4)
         return false;
-    *facts = (process_facts){.id = id, .ours = id == getpid(), .dead = cursor[2] == 'Z'};
+    *facts = (process_facts){.id = id, .dead = cursor[2] == 'Z'};
     cursor += 3;
     for (int field = PARENT; field <= RESIDENT_PAGES; field++) {
         uint64_t value = strtoull(cursor, &cursor, 10);
@@ -59,41 +51,27 @@ static bool read_facts(pid_t id, process_facts *facts)
     return true;
 }
 
-static int by_id(const void *left, const void *right)
+/** This process, and then its descendants. */
+static GArray *take_census(void)
 {
-    return ((const process_facts *)left)->id - ((const process_facts *)right)->id;
-}
-
-static void mark_descendants(census *all)
-{
-    qsort(all->items, all->count, sizeof *all->items, by_id);
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t i = 0; i < all->count; i++) {
-            process_facts key = {.id = all->items[i].parent};
-            const process_facts *parent = bsearch(&key, all->items, all->count, sizeof key, by_id);
-            if (!all->items[i].ours && parent && parent->ours)
-                all->items[i].ours = grew = true;
+    GArray *ours = g_array_new(false, false, sizeof(process_facts));
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(process_facts));
+    g_autoptr(GDir) folder = g_dir_open("/proc", 0, NULL);
+    process_facts facts;
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (g_ascii_isdigit(*name) && read_facts((pid_t)strtol(name, NULL, 10), &facts))
+            g_array_append_val(facts.id == getpid() ? ours : all, facts);
+    // Each child moves over, and is then searched for children in its turn.
+    for (guint i = 0; i < ours->len; i++) {
+        for (guint j = all->len; j-- > 0;) {
+            facts = g_array_index(all, process_facts, j);
+            if (facts.parent != g_array_index(ours, process_facts, i).id)
+                continue;
+            g_array_append_val(ours, facts);
+            g_array_remove_index_fast(all, j);
         }
     }
-}
-
-static census take_census(void)
-{
-    census all = {0};
-    DIR *folder = opendir("/proc");
-    if (!folder)
-        return all;
-    for (const struct dirent *item; (item = readdir(folder));) {
-        process_facts facts;
-        pid_t id = (pid_t)strtol(item->d_name, NULL, 10);
-        if (id > 0 && read_facts(id, &facts))
-            APPEND(all.items, all.count, facts);
-    }
-    closedir(folder);
-    if (all.items)
-        mark_descendants(&all);
-    return all;
+    return ours;
 }
 
 /** Whether any descendant was alive. */
@@ -102,12 +80,12 @@ static bool kill_descendants(void)
     // In a sandbox we are process 1, and this reaches all the others before any can fork again.
     if (getpid() == 1)
         kill(-1, SIGKILL);
-    census all = take_census();
+    g_autoptr(GArray) ours = take_census();
     bool any = false;
-    for (size_t i = 0; i < all.count; i++)
-        if (all.items[i].ours && all.items[i].id != getpid())
-            any |= kill(all.items[i].id, SIGKILL) == 0 && !all.items[i].dead;
-    free(all.items);
+    for (guint i = 1; i < ours->len; i++) {
+        const process_facts *facts = &g_array_index(ours, process_facts, i);
+        any |= kill(facts->id, SIGKILL) == 0 && !facts->dead;
+    }
     return any;
 }
 
@@ -124,21 +102,16 @@ static uint64_t bytes_in_files(const char *mount)
 static char *find_breach(watchdog *self, double elapsed)
 {
     process_facts sum = {0};
-    census all = take_census();
-    for (size_t i = 0; i < all.count; i++) {
-        if (all.items[i].ours) {
-            sum.ticks += all.items[i].ticks;
-            sum.threads += all.items[i].threads;
-            sum.pages += all.items[i].pages;
-        }
+    g_autoptr(GArray) ours = take_census();
+    for (guint i = 0; i < ours->len; i++) {
+        sum.ticks += g_array_index(ours, process_facts, i).ticks;
+        sum.threads += g_array_index(ours, process_facts, i).threads;
+        sum.pages += g_array_index(ours, process_facts, i).pages;
     }
-    free(all.items);
-
     uint64_t bytes = sum.pages * (uint64_t)sysconf(_SC_PAGESIZE);
     if (self->counts_files)
         bytes += bytes_in_files("/tmp") + bytes_in_files("/dev");
-    if (bytes > self->peak_bytes)
-        self->peak_bytes = bytes;
+    self->peak_bytes = MAX(self->peak_bytes, bytes);
 
     const job_limits *limits = &self->limits;
     if (sum.threads > limits->processes)

@@ -22,14 +22,13 @@ typedef struct job_limits {
     uint64_t processes; /**< Processes and threads at one time. */
 } job_limits;
 
-/** A running watch. */
 typedef struct watchdog {
-    job_limits limits;    /**< What is allowed. */
-    bool counts_files;    /**< Whether /tmp and /dev are the job's own, and in memory. */
-    pthread_t thread;     /**< The watcher. */
-    atomic_bool stopping; /**< Tells it to end. */
-    char *breach;         /**< Which limit was passed. From then on every descendant is killed. */
-    uint64_t peak_bytes;  /**< The most memory seen in use. */
+    job_limits limits;
+    bool counts_files; /**< Whether /tmp and /dev are the job's own, and in memory. */
+    pthread_t thread;
+    atomic_bool stopping;
+    char *breach;        /**< Which limit was passed. From then on every descendant is killed. */
+    uint64_t peak_bytes; /**< The most memory seen in use. */
 } watchdog;
 
 /** Starts watching. Set `limits` and `counts_files` first, and zero the rest. */

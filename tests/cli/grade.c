@@ -67,6 +67,11 @@ Test(grade, scores_a_class_however_it_was_sent_and_tests_each_file_once)
     expect_mark("typo", "compile-error", "it does not compile: particles.cu");
     EXPECT_HAS(get_file("marks.json"), "there is no 09-index-overflow/");
 
+    // An editor may have saved a mark again, with a byte order mark.
+    glob_t marks;
+    cr_assert_eq(glob("ledger/*/*.json", 0, NULL, &marks), 0);
+    for (char **mark = marks.gl_pathv; *mark; mark++)
+        put_file(*mark, text_format("\xEF\xBB\xBF%s", get_file(*mark)));
     run = GRADE(best_confinement(), "--gradescope", "results.json", "bo");
     EXPECT_HAS(run.output, "marked earlier: 1, tested: 0.");
     const json_t *test = json_array_get(json_object_get(get_json("results.json"), "tests"), 0);

@@ -1,7 +1,7 @@
 /** @file
  *  What `grade` shares with `grade-one`, the job that it runs for each file. */
-#ifndef PITFALLS_CLI_GRADE_H
-#define PITFALLS_CLI_GRADE_H
+#ifndef PITFALLS_CLI_GRADE_ONE_H
+#define PITFALLS_CLI_GRADE_ONE_H
 
 #include "cli/command.h"
 #include "grade/watchdog.h"
