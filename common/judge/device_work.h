@@ -3,16 +3,18 @@
 #ifndef PITFALLS_JUDGE_DEVICE_WORK_H
 #define PITFALLS_JUDGE_DEVICE_WORK_H
 
-#include "judge/test_run.h"
+#include "judge/test_result.h"
+#include "protocol/counts.h"
+#include "toolchain/build.h"
 
-/** What one of the probe's counts means, in the plural; NULL if there is no such count. */
-const char *device_work_meaning(const char *count);
-/** The test `device_work`: each of the `required` counts must be reached in one of `counted`, the
- *  other tests' counts. A shortfall fails it only if they all passed. */
-test_result device_work_judge(const json_t *required, const json_t *counted, bool others_passed,
-                              device_kind device);
+#define DEVICE_WORK_TEST "device_work"
+#define device_work_meaning probe_count_named // OLD
 
-/** Whether a chapter's `device_work`, which may be NULL, asks for anything that a kernel does. */
-bool device_work_needs_kernel(const json_t *required);
+/** Adds that test to `run`, if the chapter asks for any work. Each of its counts must be reached in
+ *  one of the other tests' `results`. A shortfall fails it only if they all passed. */
+void device_work_judge(test_run *run, const chapter *lesson, const json_t *results,
+                       device_kind device);
+/** Whether the chapter asks for anything that a kernel does. */
+bool device_work_needs_kernel(const chapter *lesson);
 
 #endif

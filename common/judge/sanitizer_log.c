@@ -1,6 +1,5 @@
 #include "judge/sanitizer_log.h"
 
-#include "base/text.h"
 #include "os/strv.h"
 
 #include <fnmatch.h>
@@ -32,17 +31,17 @@ static const char *line_with(report self, const char *text)
     return NULL;
 }
 
-static const char *kind_of(report self)
+static finding_kind kind_of(report self)
 {
     if (g_str_has_prefix(self.lines[0], "Warp assert") || line_with(self, "cudaErrorAssert"))
-        return "assert";
+        return KIND_ASSERT;
     if (g_str_has_prefix(self.lines[0], "Program hit"))
-        return "api-error";
+        return KIND_API_ERROR;
     if (g_str_has_prefix(self.lines[0], "Error: process didn't"))
-        return "crash";
+        return KIND_CRASH;
     if (g_str_has_prefix(self.lines[0], "Error") || g_str_has_prefix(self.lines[0], "Internal"))
-        return "unsupported";
-    return line_with(self, "isaligned") ? "misaligned" : "out-of-bounds";
+        return KIND_UNSUPPORTED;
+    return line_with(self, "isaligned") ? KIND_MISALIGNED : KIND_OUT_OF_BOUNDS;
 }
 
 /** Takes the first frame that ends in " in FILE:LINE". */
@@ -54,9 +53,8 @@ static void locate(finding *item, report self)
             continue;
         const char *start = strstr(self.lines[i], " in ") + strlen(" in ");
         const char *colon = strrchr(start, ':');
-        char *file = text_format("%.*s", (int)(colon - start), start);
+        g_autofree char *file = g_strndup(start, (size_t)(colon - start));
         finding_at(item, file, (unsigned)strtoul(colon + 1, NULL, 10), "%s", thread ? thread : "");
-        free(file);
     }
 }
 
@@ -76,14 +74,13 @@ static void add_report(finding_list *findings, report self)
     if (fnmatch(chatter, self.lines[0], FNM_EXTMATCH) == 0 ||
         (findings->count && fnmatch(echoes, self.lines[0], FNM_EXTMATCH) == 0))
         return;
-    const char *kind = kind_of(self);
-    finding *item = finding_new(strcmp(kind, "unsupported") ? FINDING_ERROR : FINDING_UNJUDGED,
-                                kind, NULL, "compute-sanitizer says: %s", self.lines[0]);
+    finding_kind kind = kind_of(self);
+    finding *item = finding_create(kind, TOPIC_NONE, "compute-sanitizer says: %s", self.lines[0]);
     locate(item, self);
     const char *distance = line_with(self, "and is ");
     if (distance)
         finding_explain(item, "The access%s.", strstr(distance, " is "));
-    if (distance && strcmp(kind, "out-of-bounds") == 0)
+    if (distance && kind == KIND_OUT_OF_BOUNDS)
         finding_explain(item, "A freed pointer or a host pointer gets the same report; the "
                               "simulator tells them apart.");
     finding *earlier = earlier_like(findings, item);
@@ -97,14 +94,11 @@ static void add_report(finding_list *findings, report self)
 
 void sanitizer_log_read(finding_list *findings, const char *log)
 {
-    char *bare = text_replace(log, margin, "");
-    GStrv lines = NULL;
-    strings_split(&lines, bare, "\n");
-    for (size_t first = 0, end = 0; first < strings_count(lines); first = end) {
-        for (end = first + 1; end < strings_count(lines) && strchr(" =", lines[end][0]);)
+    g_autofree char *bare = text_replace(log, margin, "");
+    g_auto(GStrv) lines = text_captures(bare, "(.+)");
+    for (size_t first = 0, end = 0; lines[first]; first = end) {
+        for (end = first + 1; lines[end] && strchr(" =", lines[end][0]);)
             end++;
         add_report(findings, (report){lines + first, end - first});
     }
-    strings_clear(&lines);
-    free(bare);
 }

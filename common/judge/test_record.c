@@ -1,15 +1,11 @@
 #include "judge/test_record.h"
 
-#include "base/text.h"
-#include "judge/device_work.h"
 #include "os/files.h"
+#include "os/machine.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { OUTPUT_KEPT = 2000 };
 
 static json_int_t number_in(const json_t *object, const char *key)
 {
@@ -19,52 +15,42 @@ static json_int_t number_in(const json_t *object, const char *key)
 /** A file's path if it is a plain one. The code under test may have put a link in its place. */
 static char *plain_file(const char *folder, const char *stem, const char *suffix)
 {
-    char *path = text_format("%s/%s%s", folder, stem, suffix);
-    struct stat status;
-    if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
-        return path;
-    free(path);
-    return NULL;
+    g_autofree char *path = g_strconcat(folder, "/", stem, suffix, NULL);
+    return file_exists(path) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? g_steal_pointer(&path)
+                                                                           : NULL;
 }
 
 static json_t *load(const char *folder, const char *name)
 {
-    char *path = plain_file(folder, name, "");
-    json_t *value = path ? json_load_file(path, 0, NULL) : NULL;
-    free(path);
-    return value;
+    g_autofree char *path = plain_file(folder, name, "");
+    return path ? file_read_json(path, NULL) : NULL;
 }
 
 /** Adds to each of Criterion's results the record of the test's own process, and its "stem". */
 static void merge_records(json_t *results, const char *folder)
 {
-    GStrv names = NULL;
+    g_auto(GStrv) names = NULL;
     folder_list(&names, folder, ".record");
-    for (size_t i = 0; i < strings_count(names); i++) {
-        json_t *record = load(folder, names[i]);
-        json_object_set_new(record, "stem", json_stringn(names[i], strcspn(names[i], ".")));
+    for (char **name = names; name && *name; name++) {
+        g_autoptr(json_t) record = load(folder, *name);
+        json_object_set_new(record, "stem", json_stringn(*name, strcspn(*name, ".")));
         for (size_t j = 0; j < json_array_size(results); j++) {
             json_t *result = json_array_get(results, j);
             if (json_equal(json_object_get(result, "name"), json_object_get(record, "name")))
                 json_object_update_missing(result, record);
         }
-        json_decref(record);
     }
-    strings_clear(&names);
 }
 
 static void read_traces(test_result *test, const char *folder, const char *stem)
 {
-    char *findings = plain_file(folder, stem, ".findings");
-    char *output = plain_file(folder, stem, ".output");
-    char *printed = output ? file_read(output, NULL, NULL) : NULL;
+    g_autofree char *findings = plain_file(folder, stem, ".findings");
+    g_autofree char *output = plain_file(folder, stem, ".output");
+    g_autofree char *printed = output ? file_read(output, NULL, NULL) : NULL;
     if (findings)
         finding_list_read(&test->findings, findings);
     if (printed && *printed)
-        test->output = text_format("%.*s", OUTPUT_KEPT, printed);
-    free(printed);
-    free(output);
-    free(findings);
+        test->output = g_strndup(printed, TEST_OUTPUT_KEPT);
 }
 
 static process_ending limit_met(const test_result *test, json_int_t signal_number)
@@ -109,23 +95,28 @@ static test_outcome judge(test_result *test, const json_t *result)
     return TEST_FAILED;
 }
 
-static test_result read_test(const json_t *result, const char *folder, const run_limits *limits)
+static bool read_test(test_run *run, const json_t *result, const char *folder,
+                      const run_limits *limits, failure *why)
 {
     const char *name = json_text(result, "name");
     const char *stem = json_text(result, "stem");
-    test_result test = {.name = g_strdup(name ? name : "?")};
+    test_result *test = test_run_add(run, name ? name : "?", TEST_FAILED);
     // Criterion adds a check of its own for a crash, which says nothing that we do not.
     if (json_object_get(result, "counts")) {
-        test.failed_checks = (size_t)number_in(result, "failed_checks");
-        strings_from_json(&test.messages, json_object_get(result, "messages"));
+        test->failed_checks = (size_t)number_in(result, "failed_checks");
+        strings_from_json(&test->messages, json_object_get(result, "messages"));
     }
     if (stem && !strchr(stem, '/'))
-        read_traces(&test, folder, stem);
-    finding *limit = run_limit_finding(limit_met(&test, number_in(result, "signal")), limits);
-    if (limit)
-        finding_list_add(&test.findings, limit);
-    test.outcome = judge(&test, result);
-    return test;
+        read_traces(test, folder, stem);
+    int signal_number = (int)number_in(result, "signal");
+    run_note_limit(&test->findings, limit_met(test, signal_number), limits);
+    test->outcome = judge(test, result);
+    // A test sets its own limits on time and output, unless a lower one is in force.
+    if (signal_number == SIGXFSZ)
+        return machine_allows(RLIMIT_FSIZE, limits->output, "the tests", why);
+    if (signal_number == SIGXCPU)
+        return machine_allows(RLIMIT_CPU, limits->seconds, "the tests", why);
+    return machine_spared("a test", signal_number, why);
 }
 
 static int by_line(const void *left, const void *right)
@@ -135,32 +126,28 @@ static int by_line(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-bool test_record_read(test_run *run, const char *folder, const char *token,
-                      const test_request *request, const run_limits *limits)
+json_t *test_record_load(const char *folder, const char *token)
 {
-    json_t *report = load(folder, "results.json");
-    const char *claimed = json_text(report, "token");
-    json_t *results =
-        claimed && strcmp(claimed, token) == 0 ? json_object_get(report, "tests") : NULL;
-    size_t count = json_array_size(results);
+    g_autoptr(json_t) report = load(folder, "results.json");
+    json_t *results = json_object_get(report, "tests");
+    if (g_strcmp0(json_text(report, "token"), token) != 0 || json_array_size(results) == 0)
+        return NULL;
     merge_records(results, folder);
-    json_t **ordered = allocate(count, sizeof(json_t *));
-    for (size_t i = 0; i < count; i++)
-        ordered[i] = json_array_get(results, i);
-    qsort(ordered, count, sizeof(json_t *), by_line);
+    return json_incref(results);
+}
 
-    json_t *counts = json_array();
-    for (size_t i = 0; i < count; i++) {
-        APPEND(run->tests, run->count, read_test(ordered[i], folder, limits));
-        json_array_append(counts, json_object_get(ordered[i], "counts"));
+bool test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
+                       const run_limits *limits, failure *why)
+{
+    g_autoptr(GPtrArray) ordered = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(results); i++) {
+        const char *name = json_text(json_array_get(results, i), "name");
+        if (!only || (name && strings_contain(&only, name)))
+            g_ptr_array_add(ordered, json_array_get(results, i));
     }
-    const json_t *required = json_object_get(request->chapter->metadata, "device_work");
-    bool all_passed = test_run_count(run, TEST_PASSED) == count;
-    if (count && json_object_size(required))
-        APPEND(run->tests, run->count,
-               device_work_judge(required, counts, all_passed, request->target.device));
-    json_decref(counts);
-    free(ordered);
-    json_decref(report);
-    return count > 0;
+    g_ptr_array_sort(ordered, by_line);
+    for (size_t i = 0; i < ordered->len; i++)
+        if (!read_test(run, ordered->pdata[i], folder, limits, why))
+            return false;
+    return true;
 }

@@ -3,12 +3,16 @@
 #ifndef PITFALLS_JUDGE_TEST_RECORD_H
 #define PITFALLS_JUDGE_TEST_RECORD_H
 
-#include "judge/test_run.h"
+#include "judge/run_limits.h"
+#include "judge/test_result.h"
 
-/** Adds to `run` the tests that left files in `folder`, in the order of their source, and then
- *  `device_work` if the chapter asks for any. False if Criterion did not report its results
- *  under `token`. */
-bool test_record_read(test_run *run, const char *folder, const char *token,
-                      const test_request *request, const run_limits *limits);
+enum { TEST_OUTPUT_KEPT = 2000 };
+
+/** An array of what each test left in `folder`; NULL unless Criterion reported under `token`. */
+json_t *test_record_load(const char *folder, const char *token);
+/** Adds those tests to `run` in the order of their source, or `only` some if that is not NULL.
+ *  False if the machine ended one. */
+bool test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
+                       const run_limits *limits, failure *why);
 
 #endif

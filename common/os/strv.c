@@ -1,5 +1,9 @@
 #include "os/strv.h"
 
+#include "base/moves.h"
+
+#include <string.h>
+
 size_t strings_count(char *const *list)
 {
     return list ? g_strv_length((GStrv)list) : 0;
@@ -63,6 +67,38 @@ char *text_replace(const char *text, const char *old, const char *replacement)
     GString *replaced = g_string_new(text);
     g_string_replace(replaced, old, replacement, 0);
     return g_string_free(replaced, FALSE);
+}
+
+GStrv text_captures(const char *text, const char *pattern)
+{
+    g_autoptr(GRegex) compiled = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GPtrArray *found = g_ptr_array_new();
+    for (g_regex_match(compiled, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(found, g_match_info_fetch(match, 1));
+    g_ptr_array_add(found, NULL);
+    return (GStrv)g_ptr_array_free(found, FALSE);
+}
+
+char *text_capture(const char *text, const char *pattern)
+{
+    g_auto(GStrv) all = text_captures(text, pattern);
+    return g_strdup(all[0]);
+}
+
+char *text_moved(const char *text, const char *moves)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    for (char **line = lines; *line; line++)
+        // From the right, so that no path is moved twice.
+        for (size_t at = strlen(*line); at-- > 0;)
+            if ((*line)[at] == '/' && (at == 0 || strchr(" \"'=(", (*line)[at - 1]))) {
+                g_autofree char *old = *line;
+                g_autofree char *moved = moves_apply(moves, old + at);
+                *line = g_strdup_printf("%.*s%s", (int)at, old, moved);
+            }
+    return g_strjoinv("\n", lines);
 }
 
 const char *json_text(const json_t *object, const char *key)

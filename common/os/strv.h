@@ -35,6 +35,12 @@ void strings_clear(GStrv *list);
 
 /** A new copy of `text` with every `old`, which is not empty, replaced. */
 char *text_replace(const char *text, const char *old, const char *replacement);
+/** A new vector of what the first group of a regular expression holds, for each match. */
+GStrv text_captures(const char *text, const char *pattern);
+/** The first of those; NULL if there is none. */
+char *text_capture(const char *text, const char *pattern);
+/** A new copy of `text` with moves_apply() done to each absolute path in it. */
+char *text_moved(const char *text, const char *moves);
 /** The string under `key`; NULL if there is none. */
 const char *json_text(const json_t *object, const char *key);
 /** "s", or "" for a count of 1. */

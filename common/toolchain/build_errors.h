@@ -4,7 +4,7 @@
 #ifndef PITFALLS_TOOLCHAIN_BUILD_ERRORS_H
 #define PITFALLS_TOOLCHAIN_BUILD_ERRORS_H
 
-#include "toolchain/toolchain.h"
+#include "toolchain/build.h"
 
 /** A new copy of a compiler's output, less the lines that are about our way of calling it. */
 char *build_errors_tidy(const char *said);

@@ -1,327 +1,259 @@
+/** @file
+ *  nvcc hands its arguments to a shell and splits them at commas, so it is told nothing that a user
+ *  wrote. In a folder of its own it compiles a stub that includes the source, and the host compiler
+ *  reads its flags from a file.
+ *
+ *  Three entries of the cache lead to an object, and no key holds a path that may move:
+ *
+ *      the recipe and the source's text  ->  .inputs  where to look, and for what (inputs.h)
+ *      that, and the inputs' state       ->  .result  the object's sum, its roots, the messages
+ *      the object's sum                  ->  .o */
 #include "toolchain/compile.h"
 
 #include "base/prose.h"
-#include "base/text.h"
+#include "os/digest.h"
 #include "os/files.h"
 #include "toolchain/cache.h"
+#include "toolchain/inputs.h"
+#include "toolchain/tool.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
-enum { TOOL_SECONDS = 300, TOOL_OUTPUT = 4 << 20 };
+/** A lambda that is marked for the device, or a test of whether there can be one. */
+static const char extended_lambda[] =
+    "\\]\\s*(\\([^()]*\\)\\s*)?__(device|host)__|__CUDACC_EXTENDED_LAMBDA__";
 
-/** How to compile one unit, in a folder of its own.
- *
- *  nvcc hands its arguments to a shell and splits them at commas, so it is told nothing that a
- *  user wrote. It compiles a stub that includes the source, and the host compiler reads its flags
- *  from a file. */
 typedef struct recipe {
     const char *stub_name;
-    char *stub;
-    char *flags;
+    GStrv stub;
+    GStrv flags;
     GStrv command;
+    roots places;
+    char *key;
 } recipe;
 
-language language_of(const char *path)
+static void recipe_clear(recipe *how)
 {
-    static const struct {
-        const char *suffix;
-        language language;
-    } suffixes[] = {
-        {".cu", LANGUAGE_CUDA},    {".c", LANGUAGE_C},        {".cpp", LANGUAGE_CXX},
-        {".cc", LANGUAGE_CXX},     {".cxx", LANGUAGE_CXX},    {".h", LANGUAGE_HEADER},
-        {".cuh", LANGUAGE_HEADER}, {".hpp", LANGUAGE_HEADER},
-    };
-    const char *suffix = strrchr(path_name(path), '.');
-    for (size_t i = 0; suffix && i < COUNT_OF(suffixes); i++)
-        if (strcasecmp(suffix, suffixes[i].suffix) == 0)
-            return suffixes[i].language;
-    return LANGUAGE_UNKNOWN;
+    g_strfreev(how->stub);
+    g_strfreev(how->flags);
+    g_strfreev(how->command);
+    roots_clear(&how->places);
+    free(how->key);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(recipe, recipe_clear)
+
+static void add_search_folder(GStrv *flags, const char *folder)
+{
+    STRINGS_ADD(flags, "-I", folder);
+    strings_format(flags, "-fmacro-prefix-map=%s/=", folder);
 }
 
-static char *make_stub(const build_plan *plan, const char *source)
-{
-    GStrv lines = NULL;
-    if (language_of(source) == LANGUAGE_CUDA)
-        strings_format(&lines, "#include \"%s/removed_api.h\"\n", plan->home->lesson);
-    if (plan->request
-            ->chapter) // Before the source, so that its guard shuts out a workspace's copy.
-        strings_format(&lines, "#include \"%s\"\n", plan->request->chapter->header);
-    strings_format(&lines, "#include \"%s\"\n", source);
-    char *stub = strings_join(&lines, "");
-    strings_clear(&lines);
-    return stub;
-}
-
-static void add_checking_flags(GStrv *flags, build_target target)
-{
-    if (target.device == DEVICE_GPU) {
-        STRINGS_ADD(flags, "-O2");
-        return;
-    }
-    // A fortified memcpy would stop the program before the sanitizer could say why.
-    STRINGS_ADD(flags, target.optimize ? "-O2" : "-O0", "-fsanitize=address,bounds",
-                "-fsanitize-recover=all", "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE");
-}
-
-static void add_chapter_flags(GStrv *flags, const build_plan *plan, language kind)
-{
-    STRINGS_ADD(flags, "-I", plan->request->chapter->folder, "-I", plan->home->lesson);
-    for (size_t i = 0; i < strings_count(plan->home->include_dirs); i++)
-        STRINGS_ADD(flags, "-isystem", plan->home->include_dirs[i]);
-    if (kind == LANGUAGE_C)
-        STRINGS_ADD(flags, "-std=gnu11", "-Wall", "-Werror=implicit-function-declaration");
-    else // Leaves out std::cyl_bessel_j and its kin, which are a quarter of nvcc's time.
-        STRINGS_ADD(flags, "-D_GLIBCXX_BITS_SPECFUN_H");
-}
-
-/** Joins flags as a compiler's "@file" has them. */
-static char *quote_flags(const GStrv *flags)
-{
-    GStrv lines = NULL;
-    for (size_t i = 0; i < strings_count(*flags); i++) {
-        char *slashed = text_replace((*flags)[i], "\\", "\\\\");
-        char *escaped = text_replace(slashed, "\"", "\\\"");
-        strings_format(&lines, "\"%s\"\n", escaped);
-        free(escaped);
-        free(slashed);
-    }
-    char *joined = strings_join(&lines, "");
-    strings_clear(&lines);
-    return joined;
-}
-
-static char *make_flags(const build_plan *plan, const char *source)
+static GStrv host_flags(const build_plan *plan, const char *source)
 {
     const build_request *request = plan->request;
     GStrv flags = NULL;
     // Given DWARF 5, some versions of ld blame the stub for an error in the source.
-    STRINGS_ADD(&flags, "-g", "-gdwarf-4", "-fdiagnostics-color=never");
+    STRINGS_ADD(&flags, "-g", "-gdwarf-4", "-fdiagnostics-color=never", INPUTS_FLAG,
+                request->target.device == DEVICE_GPU || request->target.optimize ? "-O2" : "-O0");
+    // A fortified memcpy would stop the program before the sanitizer could say why.
+    if (request->target.device == DEVICE_SIM)
+        STRINGS_ADD(&flags, "-fsanitize=address,bounds", "-fsanitize-recover=all",
+                    "-fno-omit-frame-pointer", "-U_FORTIFY_SOURCE");
+    for (char **define = request->defines; define && *define; define++)
+        strings_format(&flags, "-D%s", *define);
+    for (char **folder = plan->includes; folder && *folder; folder++)
+        add_search_folder(&flags, *folder);
+    if (request->chapter) {
+        add_search_folder(&flags, request->chapter->folder);
+        add_search_folder(&flags, plan->home->lesson);
+        for (char **folder = plan->home->include_dirs; folder && *folder; folder++)
+            STRINGS_ADD(&flags, "-isystem", *folder);
+        if (language_of(source) == LANGUAGE_C)
+            STRINGS_ADD(&flags, "-std=gnu11", "-Wall", "-Werror=implicit-function-declaration");
+        else // Leaves out std::cyl_bessel_j and its kin, which are a quarter of nvcc's time.
+            STRINGS_ADD(&flags, "-D_GLIBCXX_BITS_SPECFUN_H");
+    }
+    // So __FILE__ is the same in every copy. The last map that fits counts.
     strings_format(&flags, "-fmacro-prefix-map=%.*s=", (int)(path_name(source) - source), source);
-    add_checking_flags(&flags, request->target);
-    for (size_t i = 0; i < strings_count(request->defines); i++)
-        strings_format(&flags, "-D%s", request->defines[i]);
-    for (size_t i = 0; i < strings_count(plan->includes); i++)
-        STRINGS_ADD(&flags, "-I", plan->includes[i]);
-    if (request->chapter)
-        add_chapter_flags(&flags, plan, language_of(source));
-    char *quoted = quote_flags(&flags);
-    strings_clear(&flags);
-    return quoted;
+    return flags;
 }
 
-static void add_nvcc(GStrv *command, const build_plan *plan)
+static GStrv compiler_command(const build_plan *plan, language kind, const char *stub_name)
 {
+    const installation *home = plan->home;
     build_target target = plan->request->target;
-    STRINGS_ADD(command, plan->home->nvcc, "-ccbin", plan->home->cxx, "-arch", plan->arch,
-                "-Wno-deprecated-gpu-targets", "-Xcompiler", "@flags",
-                target.device == DEVICE_SIM && !target.optimize ? "-G" : "-lineinfo");
-    // It doubles the time to compile, so exercises, which read as C, go without.
-    if (!plan->request->chapter)
-        STRINGS_ADD(command, "--extended-lambda");
-    if (target.device == DEVICE_SIM)
-        STRINGS_ADD(command, "-no-compress");
-    if (plan->relocatable)
-        STRINGS_ADD(command, "-rdc=true");
+    GStrv command = NULL;
+    if (kind == LANGUAGE_CUDA) {
+        STRINGS_ADD(&command, home->nvcc, "-ccbin", home->cxx, "-arch", plan->arch,
+                    "-Wno-deprecated-gpu-targets", "-Xcompiler", "@flags",
+                    target.device == DEVICE_SIM && !target.optimize ? "-G" : "-lineinfo");
+        // CUDA 12 packs its PTX with LZ4, and the simulator reads only zstd.
+        if (target.device == DEVICE_SIM && g_str_has_prefix(home->cuda_version, "12."))
+            STRINGS_ADD(&command, "-no-compress");
+        if (plan->relocatable)
+            STRINGS_ADD(&command, "-rdc=true");
+    } else {
+        STRINGS_ADD(&command, kind == LANGUAGE_C ? home->cc : home->cxx, "@flags", "-isystem",
+                    home->cuda_include, "-isystem");
+        strings_format(&command, "%s/cccl", home->cuda_include);
+    }
+    const char *standard = plan->request->standard;
+    if (standard && (strstr(standard, "++") != NULL) == (kind != LANGUAGE_C))
+        strings_format(&command, "-std=%s", standard);
+    STRINGS_ADD(&command, "-MD", "-MF", "unit.d", "-c", stub_name, "-o", "unit.o");
+    return command;
+}
+
+static char *recipe_key(const build_plan *plan, const recipe *how, const char *source)
+{
+    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                                            "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+    g_autoptr(GChecksum) key = g_checksum_new(CACHE_CHECKSUM);
+    const GStrv parts[] = {how->stub, how->flags, how->command};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        for (char **word = parts[i]; *word; word++) {
+            // A path in a definition ends up in the program.
+            g_autofree char *portable =
+                text_moved(*word, g_str_has_prefix(*word, "-D") ? NULL : how->places.to_portable);
+            checksum_add_text(key, portable);
+        }
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        checksum_add_text(key, getenv(variables[i]));
+    checksum_add_stamp(key, how->command[0]);
+    checksum_add_stamp(key, plan->home->cxx);
+    g_autofree char *text = cache_sum_of(source);
+    checksum_add_text(key, text);
+    return g_strdup(g_checksum_get_string(key));
 }
 
 static recipe make_recipe(const build_plan *plan, const char *source)
 {
-    const installation *home = plan->home;
     language kind = language_of(source);
-    recipe how = {.stub = make_stub(plan, source), .flags = make_flags(plan, source)};
-    if (kind == LANGUAGE_CUDA) {
-        how.stub_name = "unit.cu";
-        add_nvcc(&how.command, plan);
-    } else {
-        how.stub_name = kind == LANGUAGE_C ? "unit.c" : "unit.cpp";
-        STRINGS_ADD(&how.command, kind == LANGUAGE_C ? home->cc : home->cxx, "@flags", "-isystem",
-                    home->cuda_include);
-        strings_format(&how.command, "-isystem%s/cccl", home->cuda_include);
-    }
-    const char *standard = plan->request->standard;
-    if (standard && (strstr(standard, "++") != NULL) == (kind != LANGUAGE_C))
-        strings_format(&how.command, "-std=%s", standard);
-    STRINGS_ADD(&how.command, "-MD", "-MF", "unit.d", "-c", how.stub_name, "-o", "unit.o");
+    const char *stub_name = kind == LANGUAGE_CUDA ? "unit.cu"
+                            : kind == LANGUAGE_C  ? "unit.c"
+                                                  : "unit.cpp";
+    recipe how = {stub_name, .flags = host_flags(plan, source),
+                  .command = compiler_command(plan, kind, stub_name),
+                  .places = roots_of(plan, source)};
+    if (kind == LANGUAGE_CUDA)
+        strings_format(&how.stub, "#include \"%s/removed_api.h\"\n", plan->home->lesson);
+    // Before the source, so that its guard shuts out a workspace's copy.
+    if (plan->request->chapter)
+        strings_format(&how.stub, "#include \"%s\"\n", plan->request->chapter->header);
+    strings_format(&how.stub, "#include \"%s\"\n", source);
+    how.key = recipe_key(plan, &how, source);
     return how;
 }
 
-static digest_text recipe_key(const build_plan *plan, const recipe *how, const char *source)
+/** Gives the unit its object, its moves and its messages, from the text of a result. */
+static bool take_result(const installation *home, const recipe *how, const char *text, unit *self)
 {
-    static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
-                                            "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
-    digest key = {0};
-    digest_add_text(&key, how->stub);
-    digest_add_text(&key, how->flags);
-    for (size_t i = 0; i < strings_count(how->command); i++)
-        digest_add_text(&key, how->command[i]);
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
-        digest_add_text(&key, value ? value : "");
+    g_auto(GStrv) parts = g_strsplit(text ? text : "", "\n\n", 3);
+    g_auto(GStrv) objects = g_strv_length(parts) == 3 ? cache_find(home, parts[0], ".o") : NULL;
+    if (!objects || !*objects)
+        return false;
+    self->object = g_strdup(*objects);
+    self->moves = roots_moves(&how->places, parts[1]);
+    self->messages = text_moved(parts[2], self->moves);
+    return true;
+}
+
+static bool recall(const installation *home, const recipe *how, unit *self)
+{
+    g_auto(GStrv) known = cache_find(home, how->key, ".inputs");
+    for (char **path = known; *path; path++) {
+        g_autofree char *inputs = file_read(*path, NULL, NULL);
+        g_autofree char *state = inputs ? inputs_state(&how->places, how->key, inputs, 0) : NULL;
+        g_auto(GStrv) results = state ? cache_find(home, state, ".result") : NULL;
+        for (char **result = results; result && *result; result++) {
+            g_autofree char *text = file_read(*result, NULL, NULL);
+            if (take_result(home, how, text, self))
+                return true;
+        }
     }
-    digest_add_stamp(&key, how->command[0]);
-    digest_add_stamp(&key, plan->home->cxx);
-    digest_add_file(&key, source);
-    return digest_finish(&key);
+    return false;
 }
 
-/** An object is named after its recipe and the contents of every file that the compiler read. */
-static digest_text object_key(digest_text recipe_digest, const GStrv *inputs)
+/** `inputs` is NULL if they are unknown. The object then serves this build alone. */
+static void remember(const installation *home, const recipe *how, const char *built,
+                     const char *inputs, gint64 started, unit *self)
 {
-    digest key = {0};
-    digest_add_text(&key, recipe_digest.hex);
-    for (size_t i = 0; i < strings_count(*inputs); i++)
-        digest_add_text(&key, digest_of_file((*inputs)[i]).hex);
-    return digest_finish(&key);
+    size_t size = 0;
+    g_autofree char *bytes = file_read(built, &size, &self->why);
+    if (!bytes)
+        return;
+    g_autofree char *sum = g_compute_checksum_for_data(CACHE_CHECKSUM, (guchar *)bytes, size);
+    self->object = cache_put(home, sum, ".o", bytes, size, &self->why);
+    self->moves = roots_moves(&how->places, how->places.to_portable);
+    g_autofree char *state = inputs ? inputs_state(&how->places, how->key, inputs, started) : NULL;
+    if (!self->object || !state)
+        return;
+    g_autofree char *result =
+        g_strconcat(sum, "\n\n", how->places.to_portable, "\n", self->messages, NULL);
+    free(cache_put(home, state, ".result", result, strlen(result), NULL));
+    free(cache_put(home, how->key, ".inputs", inputs, strlen(inputs), NULL));
 }
 
-static bool recall(const installation *home, digest_text key, unit *self)
+static bool write_recipe(const recipe *how, const char *folder, failure *why)
 {
-    char *path = cache_find(home, key, ".inputs");
-    json_t *record = path ? json_load_file(path, 0, NULL) : NULL;
-    const char *messages = json_text(record, "messages");
-    if (messages) {
-        GStrv inputs = NULL;
-        strings_from_json(&inputs, json_object_get(record, "inputs"));
-        self->object = cache_find(home, object_key(key, &inputs), ".o");
-        self->messages = self->object ? g_strdup(messages) : NULL;
-        strings_clear(&inputs);
+    g_autoptr(GString) flags = g_string_new(NULL);
+    for (char **flag = how->flags; *flag; flag++) {
+        g_autofree char *slashed = text_replace(*flag, "\\", "\\\\");
+        g_autofree char *escaped = text_replace(slashed, "\"", "\\\"");
+        g_string_append_printf(flags, "\"%s\"\n", escaped);
     }
-    json_decref(record);
-    free(path);
-    return self->object != NULL;
+    g_autofree char *stub = g_strjoinv("", how->stub);
+    g_autofree char *stub_path = path_join(folder, how->stub_name);
+    g_autofree char *flags_path = path_join(folder, "flags");
+    return file_write_text(stub_path, stub, why) && file_write_text(flags_path, flags->str, why);
 }
 
-/** The absolute paths in a make rule. The others are the stub and the object. */
-static GStrv read_inputs(const char *folder)
+/** Runs the compiler, and gives the files that it read; NULL if it failed.
+ *
+ *  --extended-lambda nearly doubles nvcc's time, so exercises, which read as C, go without, and
+ *  other programs get it once they show a need. Any failure may be one, since the flag also brings
+ *  in <functional> and <utility>. */
+static GStrv run_compiler(const build_plan *plan, recipe *how, const char *folder, unit *self)
 {
-    char *path = path_join(folder, "unit.d");
-    char *rule = file_read(path, NULL, NULL);
-    char *unspaced = text_replace(rule ? rule : "", "\\ ", "\a");
-    GStrv words = NULL;
-    GStrv inputs = NULL;
-    strings_split(&words, unspaced, " \t\n");
-    for (size_t i = 0; i < strings_count(words); i++) {
-        char *input = text_replace(words[i], "\a", " ");
-        if (input[0] == '/')
-            STRINGS_ADD(&inputs, input);
-        free(input);
+    g_autofree char *rule = path_join(folder, "unit.d");
+    bool may_extend = language_of(self->source) == LANGUAGE_CUDA && !plan->request->chapter;
+    if (!may_extend ||
+        !inputs_mention(&how->places, (char *[]){self->source, NULL}, extended_lambda)) {
+        g_auto(GStrv) files = tool_run(how->command, folder, &self->messages, &self->why)
+                                  ? inputs_read_rule(rule)
+                                  : NULL;
+        if (!may_extend || self->why.message ||
+            (files && !inputs_mention(&how->places, files, extended_lambda)))
+            return g_steal_pointer(&files);
     }
-    strings_clear(&words);
-    free(unspaced);
-    free(rule);
-    free(path);
-    return inputs;
+    STRINGS_ADD(&how->command, "--extended-lambda");
+    return tool_run(how->command, folder, &self->messages, &self->why) ? inputs_read_rule(rule)
+                                                                       : NULL;
 }
 
-static double seconds_of(struct timespec time)
+static void compile(const build_plan *plan, recipe *how, gint64 started, unit *self)
 {
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    g_auto(scratch_folder) folder = folder_make_scratch(plan->home->scratch, &self->why);
+    if (!folder || !write_recipe(how, folder, &self->why))
+        return;
+    g_auto(GStrv) files = run_compiler(plan, how, folder, self);
+    g_auto(GStrv) search_path = self->messages ? inputs_take_search_path(&self->messages) : NULL;
+    g_autofree char *inputs = files ? inputs_describe(&how->places, files, search_path) : NULL;
+    g_autofree char *built = path_join(folder, "unit.o");
+    if (files)
+        remember(plan->home, how, built, inputs, started, self);
 }
 
-static double file_clock(void)
+void compile_unit(const build_plan *plan, unit *self, bool may_recall)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return seconds_of(now);
-}
-
-/** Whether the files are still what the compiler read. An editor may have saved one since. */
-static bool are_settled(const GStrv *inputs, double started)
-{
-    for (size_t i = 0; i < strings_count(*inputs); i++) {
-        struct stat status;
-        if (stat((*inputs)[i], &status) != 0 ||
-            (seconds_of(status.st_ctim) > started && seconds_of(status.st_ctim) <= file_clock()))
-            return false;
-    }
-    return strings_count(*inputs) > 0;
-}
-
-static void write_record(const installation *home, digest_text key, const GStrv *inputs,
-                         const char *messages)
-{
-    json_t *paths = json_array();
-    bool complete = true;
-    for (size_t i = 0; i < strings_count(*inputs); i++)
-        complete &= json_array_append_new(paths, json_string((*inputs)[i])) == 0;
-    json_t *record = json_pack("{so ss}", "inputs", paths, "messages", messages);
-    char *path = complete && record ? cache_reserve(home, key, ".inputs", NULL) : NULL;
-    if (path)
-        file_write_json(path, record, NULL);
-    free(path);
-    json_decref(record);
-}
-
-static void remember(const installation *home, digest_text key, const char *folder, double started,
-                     unit *self)
-{
-    char *built = path_join(folder, "unit.o");
-    GStrv inputs = read_inputs(folder);
-    digest_text name = object_key(key, &inputs);
-    bool settled = are_settled(&inputs, started);
-    char *object = cache_reserve(home, settled ? name : digest_of_file(built), ".o", &self->why);
-    if (object && file_copy(built, object, &self->why)) {
-        self->object = g_strdup(object);
-        if (settled)
-            write_record(home, key, &inputs, self->messages);
-    }
-    free(object);
-    strings_clear(&inputs);
-    free(built);
-}
-
-bool run_tool(GStrv *command, const char *folder, char **said, failure *why)
-{
-    process_request tool = {.arguments = *command,
-                            .folder = folder,
-                            .max_seconds = TOOL_SECONDS,
-                            .max_output = TOOL_OUTPUT};
-    *command = NULL;
-    // We read the messages, so they must be in English.
-    STRINGS_ADD(&tool.environment, "LC_ALL=C");
-    strings_format(&tool.environment, "TMPDIR=%s", folder);
-    process_result result;
-    bool ran = process_run(&tool, &result, why);
-    bool succeeded = ran && process_succeeded(&result);
-    if (ran) {
-        free(*said);
-        *said = prose_printable(result.output);
-        if (result.ending == PROCESS_OUT_OF_TIME)
-            fail(why, STATUS_UNJUDGED, "%s had not finished after %d seconds",
-                 path_name(tool.arguments[0]), TOOL_SECONDS);
-    }
-    process_result_clear(&result);
-    process_request_clear(&tool);
-    return succeeded;
-}
-
-static bool write_in(const char *folder, const char *name, const char *text, failure *why)
-{
-    char *path = path_join(folder, name);
-    bool written = file_write_text(path, text, why);
-    free(path);
-    return written;
-}
-
-void compile_unit(const build_plan *plan, unit *self)
-{
-    double started = file_clock();
-    recipe how = make_recipe(plan, self->source);
-    digest_text key = recipe_key(plan, &how, self->source);
-    self->compiled = !recall(plan->home, key, self);
-    char *folder = self->compiled ? folder_make_scratch(plan->home->scratch, &self->why) : NULL;
-    if (folder) {
-        if (write_in(folder, how.stub_name, how.stub, &self->why) &&
-            write_in(folder, "flags", how.flags, &self->why) &&
-            run_tool(&how.command, folder, &self->messages, &self->why))
-            remember(plan->home, key, folder, started, self);
-        folder_remove(folder);
-    }
-    free(folder);
-    free(how.stub);
-    free(how.flags);
-    strings_clear(&how.command);
+    gint64 started = g_get_real_time();
+    g_auto(recipe) how = make_recipe(plan, self->source);
+    g_clear_pointer(&self->object, free);
+    g_clear_pointer(&self->moves, free);
+    self->compiled = !may_recall || !recall(plan->home, &how, self);
+    if (self->compiled)
+        compile(plan, &how, started, self);
+    g_autofree char *raw = self->messages;
+    self->messages = prose_printable(raw ? raw : "");
 }

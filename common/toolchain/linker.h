@@ -3,11 +3,10 @@
 #ifndef PITFALLS_TOOLCHAIN_LINKER_H
 #define PITFALLS_TOOLCHAIN_LINKER_H
 
-#include "toolchain/compile.h"
+#include "toolchain/build.h"
 
 /** The path of the program in the cache, which is linked if it is not there. If it cannot be,
  *  NULL, and either `said` holds the linker's words or `why` is set. */
-char *link_program(const build_plan *plan, const unit *units, size_t count, char **said,
-                   failure *why);
+char *link_program(const build_plan *plan, char **said, failure *why);
 
 #endif

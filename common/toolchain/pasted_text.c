@@ -71,36 +71,28 @@ static const char *after_token(const char *text, const char *at)
     return at + 1;
 }
 
-static void list_impostors(GStrv *errors, const char *path, const char *text)
+char *pasted_text_errors(const char *path, const char *text, size_t size)
 {
+    if (memchr(text, '\0', size))
+        return text_format("%s:1: error: this is UTF-16 or no text at all; save it as UTF-8\n",
+                           path);
+    GString *errors = g_string_new(NULL);
     unsigned line = 1;
     unsigned reported = 0;
     size_t lines = 0;
     for (const char *at = text; *at;) {
         const impostor *found = impostor_at(text, at);
         if (found && line != reported && lines++ < MOST_LINES)
-            strings_format(errors, "%s:%u: error: %s is not C; %s\n", path, line, found->name,
-                           found->cure);
+            g_string_append_printf(errors, "%s:%u: error: %s is not C; %s\n", path, line,
+                                   found->name, found->cure);
         reported = found ? line : reported;
         for (const char *next = after_token(text, at); at < next; at++)
             line += *at == '\n';
     }
     if (lines > MOST_LINES)
-        strings_format(errors, "The same is wrong on %zu more line%s.\n", lines - MOST_LINES,
-                       plural(lines - MOST_LINES));
-    if (lines)
-        STRINGS_ADD(errors,
+        g_string_append_printf(errors, "The same is wrong on %zu more line%s.\n",
+                               lines - MOST_LINES, plural(lines - MOST_LINES));
+    g_string_append(errors,
                     "Web pages and word processors put such characters into pasted code.\n");
-}
-
-char *pasted_text_errors(const char *path, const char *text, size_t size)
-{
-    if (memchr(text, '\0', size))
-        return text_format("%s:1: error: this is UTF-16 or no text at all; save it as UTF-8\n",
-                           path);
-    GStrv errors = NULL;
-    list_impostors(&errors, path, text);
-    char *joined = strings_count(errors) ? strings_join(&errors, "") : NULL;
-    strings_clear(&errors);
-    return joined;
+    return g_string_free(errors, lines == 0);
 }

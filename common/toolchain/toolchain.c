@@ -1,10 +1,13 @@
 #include "toolchain/toolchain.h"
 
+#include "base/moves.h"
 #include "base/text.h"
 #include "os/files.h"
 #include "os/parallel.h"
+#include "os/process.h"
 #include "toolchain/build_errors.h"
 #include "toolchain/card.h"
+#include "toolchain/compile.h"
 #include "toolchain/linker.h"
 
 #include <errno.h>
@@ -15,26 +18,18 @@
 /** The oldest architecture that has every instruction which the simulator knows. */
 enum { SIMULATED_CAPABILITY = 80 };
 
-typedef struct build {
-    build_plan plan;
-    unit *units;
-    size_t count;
-} build;
-
 static bool choose_arch(build_plan *plan, failure *why)
 {
     card gpu = {.capability = SIMULATED_CAPABILITY};
     if (plan->request->target.device == DEVICE_GPU && !card_find(&gpu, why))
         return false;
     const char *arch = plan->request->arch;
-    if (!arch || strcmp(arch, "native") == 0) {
+    if (!arch || strcmp(arch, "native") == 0)
         snprintf(plan->arch, sizeof plan->arch, "sm_%d", gpu.capability);
-        return true;
-    }
-    if (fnmatch("?(sm_|compute_)[1-9][0-9]?([0-9])?([af])", arch, FNM_EXTMATCH) != 0)
+    else if (fnmatch("?(sm_|compute_)[1-9][0-9]?([0-9])?([af])", arch, FNM_EXTMATCH) != 0)
         return fail(why, STATUS_USAGE, "'%s' is no architecture; they look like sm_86", arch);
-    // Always a real one, so that ptxas checks the code.
-    snprintf(plan->arch, sizeof plan->arch, "sm_%s", arch + strcspn(arch, "123456789"));
+    else // Always a real one, so that ptxas checks the code.
+        snprintf(plan->arch, sizeof plan->arch, "sm_%s", arch + strcspn(arch, "123456789"));
     return true;
 }
 
@@ -44,175 +39,168 @@ static bool check_options(build_plan *plan, failure *why)
     if (request->standard && fnmatch("@(c++|c|gnu)[0-9][0-9]", request->standard, FNM_EXTMATCH))
         return fail(why, STATUS_USAGE, "'%s' is no language standard; they look like c++17",
                     request->standard);
-    for (size_t i = 0; i < strings_count(request->defines); i++)
-        if (fnmatch("[A-Za-z_]*", request->defines[i], 0) != 0)
-            return fail(why, STATUS_USAGE, "-D takes NAME or NAME=VALUE, not '%s'",
-                        request->defines[i]);
-    for (size_t i = 0; i < strings_count(request->includes); i++) {
-        const char *folder = request->includes[i];
-        char *absolute = folder_exists(folder) ? realpath(folder, NULL) : NULL;
+    for (char **define = request->defines; define && *define; define++)
+        if (fnmatch("[A-Za-z_]*", *define, 0) != 0)
+            return fail(why, STATUS_USAGE, "-D takes NAME or NAME=VALUE, not '%s'", *define);
+    for (char **folder = request->includes; folder && *folder; folder++) {
+        g_autofree char *absolute = folder_exists(*folder) ? realpath(*folder, NULL) : NULL;
         if (!absolute)
-            return fail(why, STATUS_USAGE, "-I names %s, but there is no such folder", folder);
+            return fail(why, STATUS_USAGE, "-I names %s, but there is no such folder", *folder);
+        if (strchr(absolute, '\n'))
+            return fail(why, STATUS_USAGE, "-I cannot take a path with a line break: %s", absolute);
         STRINGS_ADD(&plan->includes, absolute);
-        free(absolute);
     }
     return true;
 }
 
-/** Keeps the file's own name even if it is a link, since that gives its language. */
-static char *absolute_source(const char *path, failure *why)
+static bool add_source(build_plan *plan, const char *path, failure *why)
 {
-    char *text = file_read(path, NULL, why);
-    char *folder = path_folder(path);
-    char *real = text ? realpath(folder, NULL) : NULL;
-    char *absolute = real ? path_join(real, path_name(path)) : NULL;
-    if (!absolute)
-        fail(why, STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
-    free(real);
-    free(folder);
-    free(text);
-    return absolute;
+    g_autofree char *text = file_read(path, NULL, why);
+    g_autofree char *folder = path_folder(path);
+    g_autofree char *real = text ? realpath(folder, NULL) : NULL;
+    if (!real)
+        return fail(why, STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
+    // The file keeps its own name even if it is a link, since that gives its language.
+    g_autofree char *source = path_join(real, path_name(path));
+    if (language_of(source) == LANGUAGE_UNKNOWN)
+        return fail(why, STATUS_USAGE, "%s is not a .cu, .c or .cpp file; rename it", path);
+    if (strpbrk(source, "\"\n\\"))
+        return fail(why, STATUS_USAGE,
+                    "nvcc cannot take a path with a double quote, backslash or line break: %s",
+                    source);
+    if (language_of(source) != LANGUAGE_HEADER)
+        APPEND(plan->units, plan->count, (unit){.source = g_strdup(source)});
+    return true;
 }
 
-static bool add_source(build *self, const char *path, failure *why)
+static bool make_plan(build_plan *plan, failure *why)
 {
-    char *source = absolute_source(path, why);
-    if (!source)
+    const build_request *request = plan->request;
+    if (!check_options(plan, why))
         return false;
-    language kind = language_of(source);
-    bool usable = true;
-    if (kind == LANGUAGE_UNKNOWN)
-        usable = fail(why, STATUS_USAGE, "%s is not a .cu, .c or .cpp file; rename it", path);
-    else if (strpbrk(source, "\"\n\\"))
-        usable = fail(why, STATUS_USAGE,
-                      "nvcc cannot take a path with a double quote, backslash or line break: %s",
-                      source);
-    else if (kind != LANGUAGE_HEADER)
-        APPEND(self->units, self->count, (unit){.source = g_strdup(source)});
-    free(source);
-    return usable;
-}
-
-static bool make_plan(build *self, failure *why)
-{
-    const build_request *request = self->plan.request;
-    bool planned = check_options(&self->plan, why);
-    for (size_t i = 0; i < strings_count(request->sources) && planned; i++)
-        planned = add_source(self, request->sources[i], why);
-    if (planned && request->with_tests) {
-        char *tests = path_join(request->chapter->tests_folder, "test.c");
-        planned = add_source(self, tests, why);
-        free(tests);
-    }
-    size_t cuda_files = 0;
-    for (size_t i = 0; i < self->count; i++)
-        cuda_files += language_of(self->units[i].source) == LANGUAGE_CUDA;
-    self->plan.relocatable = cuda_files > 1;
-    if (planned && self->count == 0)
+    if (request->object)
+        APPEND(plan->units, plan->count,
+               (unit){.object = g_canonicalize_filename(request->object, NULL)});
+    for (char **source = request->sources; source && *source; source++)
+        if (!add_source(plan, *source, why))
+            return false;
+    g_autofree char *tests =
+        request->with_tests ? path_join(request->chapter->tests_folder, "test.c") : NULL;
+    if (tests && !add_source(plan, tests, why))
+        return false;
+    if (plan->count == 0)
         return fail(why, STATUS_USAGE, "a header is no program; name a .cu, .c or .cpp file");
-    return planned && choose_arch(&self->plan, why);
+    size_t cuda_files = 0;
+    for (size_t i = 0; i < plan->count; i++)
+        cuda_files += language_of(plan->units[i].source) == LANGUAGE_CUDA;
+    plan->relocatable = cuda_files > 1;
+    return choose_arch(plan, why);
 }
 
-static void compile_one(void *context, size_t index)
+/** The moves of all units as one table. NULL if they disagree, as when two sources that were
+ *  compiled side by side have since been parted. */
+static char *merge_moves(const build_plan *plan)
 {
-    build *self = context;
-    compile_unit(&self->plan, &self->units[index]);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (size_t i = 0; i < plan->count; i++)
+        g_string_append(all, plan->units[i].moves ? plan->units[i].moves : "");
+    g_auto(GStrv) lines = g_strsplit(all->str, "\n", 0);
+    for (char **old = lines; old[0] && old[1]; old += 2) {
+        g_autofree char *now = moves_apply(all->str, old[0]);
+        if (strcmp(now, old[1]) != 0)
+            return NULL;
+    }
+    return g_strdup(all->str);
+}
+
+static void recall_or_compile(void *plan, size_t index)
+{
+    unit *self = &((build_plan *)plan)->units[index];
+    if (self->source)
+        compile_unit(plan, self, true);
+}
+
+static void compile_afresh(void *plan, size_t index)
+{
+    unit *self = &((build_plan *)plan)->units[index];
+    if (self->source && !self->compiled)
+        compile_unit(plan, self, false);
 }
 
 /** False if a compiler could not do its work, which is not the sources' fault. */
-static bool compile_all(build *self, failure *why)
+static bool compile_all(build_plan *plan, build_result *result, failure *why)
 {
-    parallel_for(self->count, parallel_cores(), compile_one, NULL, self);
-    for (size_t i = 0; i < self->count; i++)
-        if (self->units[i].why.message)
-            return fail(why, self->units[i].why.status, "%s", self->units[i].why.message);
-    return !process_interrupted() || fail(why, STATUS_UNJUDGED, "interrupted");
-}
+    parallel_for(plan->count, parallel_cores(), recall_or_compile, NULL, plan);
+    result->moves = merge_moves(plan);
+    if (!result->moves)
+        parallel_for(plan->count, parallel_cores(), compile_afresh, NULL, plan);
+    if (process_interrupted())
+        return fail(why, STATUS_UNJUDGED, "interrupted");
 
-static void add_owned(GStrv *list, char *text)
-{
-    STRINGS_ADD(list, text);
-    free(text);
-}
-
-static bool link_all(const build *self, build_result *result, failure *why)
-{
-    GStrv messages = NULL;
-    bool complete = true;
-    for (size_t i = 0; i < self->count; i++) {
-        const unit *each = &self->units[i];
-        complete &= each->object != NULL;
+    g_autoptr(GString) messages = g_string_new(NULL);
+    for (const unit *each = plan->units; each < plan->units + plan->count; each++) {
+        if (each->why.message)
+            return fail(why, each->why.status, "%s", each->why.message);
+        g_autofree char *said =
+            each->object
+                ? build_errors_tidy(each->messages ? each->messages : "")
+                : build_errors_of_compiler(each->source, each->messages, &result->refusals);
+        g_string_append(messages, said);
         result->compiled += each->compiled;
-        add_owned(&messages, each->object ? build_errors_tidy(each->messages)
-                                          : build_errors_of_compiler(each->source, each->messages,
-                                                                     &result->refusals));
     }
-    char *said = NULL;
-    failure trouble = {0};
-    if (complete)
-        result->executable = link_program(&self->plan, self->units, self->count, &said, &trouble);
-    if (!result->executable && said)
-        add_owned(&messages, build_errors_of_linker(self->plan.request, said, &result->refusals));
-    if (self->units[0].object)
-        result->first_object = g_strdup(self->units[0].object);
-    result->messages = strings_join(&messages, "");
-    bool tried = !trouble.message || fail(why, trouble.status, "%s", trouble.message);
-    failure_clear(&trouble);
-    free(said);
-    strings_clear(&messages);
-    return tried;
+    result->messages = g_strdup(messages->str);
+    result->first_object = g_strdup(plan->units[0].object);
+    return true;
 }
 
-static void build_clear(build *self)
+static bool link_all(const build_plan *plan, build_result *result, failure *why)
 {
-    for (size_t i = 0; i < self->count; i++) {
-        free(self->units[i].source);
-        free(self->units[i].object);
-        free(self->units[i].messages);
-        failure_clear(&self->units[i].why);
+    for (size_t i = 0; i < plan->count; i++)
+        if (!plan->units[i].object)
+            return true;
+    g_autofree char *said = NULL;
+    g_auto(failure) trouble = {0};
+    result->executable = link_program(plan, &said, &trouble);
+    if (trouble.message)
+        return fail(why, trouble.status, "%s", trouble.message);
+    if (!result->executable) {
+        g_autofree char *warnings = result->messages;
+        g_autofree char *errors = build_errors_of_linker(plan->request, said, &result->refusals);
+        result->messages = g_strconcat(warnings, errors, NULL);
     }
-    free(self->units);
-    strings_clear(&self->plan.includes);
+    return true;
+}
+
+static bool build(const installation *home, const build_request *request, bool links,
+                  build_result *result, failure *why)
+{
+    *result = (build_result){0};
+    g_auto(build_plan) plan = {.home = home, .request = request};
+    bool tried = make_plan(&plan, why) && compile_all(&plan, result, why) &&
+                 (!links || link_all(&plan, result, why));
+    if (!tried)
+        build_result_clear(result);
+    return tried;
 }
 
 bool toolchain_build(const installation *home, const build_request *request, build_result *result,
                      failure *why)
 {
-    *result = (build_result){0};
-    build self = {.plan = {.home = home, .request = request}};
-    bool tried = make_plan(&self, why) && compile_all(&self, why) && link_all(&self, result, why);
-    if (!tried)
-        build_result_clear(result);
-    build_clear(&self);
-    return tried;
+    return build(home, request, true, result, why);
+}
+
+bool toolchain_compile(const installation *home, const build_request *request, build_result *result,
+                       failure *why)
+{
+    return build(home, request, false, result, why);
 }
 
 bool toolchain_prepare_tests(const installation *home, const chapter *lesson, build_target target,
                              failure *why)
 {
     build_request request = {.target = target, .chapter = lesson, .with_tests = true};
-    build self = {.plan = {.home = home, .request = &request}};
-    bool prepared = make_plan(&self, why) && compile_all(&self, why);
-    for (size_t i = 0; prepared && i < self.count; i++)
-        if (!self.units[i].object)
-            prepared = fail(why, STATUS_USAGE, "the tests of %s do not compile:\n%s", lesson->id,
-                            self.units[i].messages);
-    build_clear(&self);
-    return prepared;
-}
-
-void build_request_clear(build_request *request)
-{
-    strings_clear(&request->sources);
-    strings_clear(&request->defines);
-    strings_clear(&request->includes);
-}
-
-void build_result_clear(build_result *result)
-{
-    free(result->executable);
-    free(result->first_object);
-    free(result->messages);
-    finding_list_clear(&result->refusals);
-    *result = (build_result){0};
+    g_auto(build_result) built = {0};
+    return toolchain_compile(home, &request, &built, why) &&
+           (built.first_object || fail(why, STATUS_USAGE, "the tests of %s do not compile:\n%s",
+                                       lesson->id, built.messages));
 }

@@ -28,7 +28,7 @@ Test(sanitizer_log, a_fault_is_said_once_without_its_consequences)
                  "========= ERROR SUMMARY: 3 errors\n");
     cr_assert_eq(findings.count, 1);
     const finding *item = findings.items[0];
-    cr_expect_str_eq(item->kind, "out-of-bounds");
+    cr_expect_str_eq(kind_table[item->type.kind].name, "out-of-bounds");
     cr_expect_eq(item->count, 2);
     cr_expect_str_eq(item->locations[0].file, "/home/my work/fill.cu");
     cr_expect_eq(item->locations[0].line, 9);
@@ -56,7 +56,7 @@ static void expect_one(const char *log, const char *kind)
     finding_list findings = {0};
     sanitizer_log_read(&findings, log);
     cr_assert_eq(findings.count, 1);
-    cr_expect_str_eq(findings.items[0]->kind, kind);
+    cr_expect_str_eq(kind_table[findings.items[0]->type.kind].name, kind);
     cr_expect_eq(findings.items[0]->severity, FINDING_ERROR);
 }
 

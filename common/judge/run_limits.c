@@ -1,0 +1,77 @@
+#include "judge/run_limits.h"
+
+#include "base/moves.h"
+#include "base/prose.h"
+#include "os/machine.h"
+#include "protocol/status.h"
+
+/** What AddressSanitizer reserves as it starts, though it touches little of it. */
+static const uint64_t shadow_bytes = UINT64_C(24) << 40;
+
+const run_limits program_limits = {
+    .seconds = 120,
+    .instructions = DEFAULT_MAX_INSTRUCTIONS,
+    .memory = DEFAULT_MAX_MEMORY,
+    .host_memory = UINT64_C(8) << 30,
+    .output = 16 << 20,
+};
+
+const run_limits test_limits = {
+    .seconds = 20,
+    .instructions = 32 << 20,
+    .memory = DEFAULT_MAX_MEMORY,
+    .host_memory = UINT64_C(2) << 30,
+    .output = 4 << 20,
+};
+
+run_limits run_limits_or(run_limits limits, run_limits defaults)
+{
+    return (run_limits){
+        .seconds = limits.seconds ? limits.seconds : defaults.seconds,
+        .instructions = limits.instructions ? limits.instructions : defaults.instructions,
+        .memory = limits.memory ? limits.memory : defaults.memory,
+        .host_memory = limits.host_memory ? limits.host_memory : defaults.host_memory,
+        .output = limits.output ? limits.output : defaults.output,
+    };
+}
+
+bool run_is_possible(device_kind device, failure *why)
+{
+    static const char who[] = "AddressSanitizer, which reserves terabytes of addresses,";
+    return device == DEVICE_GPU || (machine_allows(RLIMIT_AS, shadow_bytes, who, why) &&
+                                    machine_allows(RLIMIT_DATA, shadow_bytes, who, why));
+}
+
+void run_on_simulator(const installation *home, const build_result *built, const run_limits *limits,
+                      process_request *process)
+{
+    GStrv *environment = &process->environment;
+    STRINGS_ADD(environment, "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS");
+    strings_format(environment, MAX_INSTRUCTIONS_VARIABLE "=%ju", limits->instructions);
+    strings_format(environment, MAX_MEMORY_VARIABLE "=%ju", limits->memory);
+    strings_format(environment, LIBRARY_FOLDERS_VARIABLE "=%s", home->library_folders);
+    strings_format(environment, MOVES_VARIABLE "=%s", built->moves ? built->moves : "");
+    // For repeatable runs, and because some kernels scatter addresses too widely for ASan.
+    process->fixed_addresses = true;
+}
+
+static bool add_limit(finding_list *findings, const char *name, uint64_t limit, const char *measure,
+                      const char *option)
+{
+    finding *item = finding_create(KIND_LIMIT, TOPIC_NONE, "stopped at the %s limit of %s %s%s",
+                                   name, prose_count(limit).text, measure, plural(limit));
+    finding_explain(item, "Look for a loop that never ends, or raise the limit with --max-%s.",
+                    option);
+    finding_list_add(findings, item);
+    return true;
+}
+
+bool run_note_limit(finding_list *findings, process_ending ending, const run_limits *limits)
+{
+    if (ending == PROCESS_OUT_OF_TIME)
+        return add_limit(findings, "time", limits->seconds, "second", "seconds");
+    if (ending == PROCESS_OUT_OF_OUTPUT)
+        return add_limit(findings, "output", limits->output, "byte", "output");
+    return ending == PROCESS_OUT_OF_MEMORY &&
+           add_limit(findings, "host memory", limits->host_memory, "byte", "host-memory");
+}

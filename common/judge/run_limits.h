@@ -1,0 +1,34 @@
+/** @file
+ *  The limits within which a program or a test runs. */
+#ifndef PITFALLS_JUDGE_RUN_LIMITS_H
+#define PITFALLS_JUDGE_RUN_LIMITS_H
+
+#include "os/process.h"
+#include "toolchain/build.h"
+
+/** Where a run is stopped. A field of 0 takes the default. */
+typedef struct run_limits {
+    uint64_t seconds;      /**< For a program, by the wall clock; for a test, of processor time. */
+    uint64_t instructions; /**< Warp instructions in one launch. */
+    uint64_t memory;       /**< Bytes of simulated device memory. */
+    uint64_t host_memory;  /**< Bytes resident in the program, the simulator's included. */
+    uint64_t output;       /**< Bytes printed. */
+} run_limits;
+
+/** The defaults for a whole program, and for each of a chapter's tests. */
+extern const run_limits program_limits, test_limits;
+
+/** A run that leaves less room than this, in bytes, may have failed to write its report. */
+enum { ROOM_FOR_A_REPORT = 64 << 10 };
+
+/** `limits`, with `defaults` in place of its zeroes. */
+run_limits run_limits_or(run_limits limits, run_limits defaults);
+/** Checks that no `ulimit` keeps a program for `device` from starting. */
+bool run_is_possible(device_kind device, failure *why);
+/** Gives a process all that the simulator in `built` needs to know. */
+void run_on_simulator(const installation *home, const build_result *built, const run_limits *limits,
+                      process_request *process);
+/** Adds a finding that names the limit at which a process was stopped; false if it was not. */
+bool run_note_limit(finding_list *findings, process_ending ending, const run_limits *limits);
+
+#endif

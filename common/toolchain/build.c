@@ -1,0 +1,51 @@
+#include "toolchain/build.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+language language_of(const char *path)
+{
+    static const struct {
+        const char *suffix;
+        language language;
+    } suffixes[] = {
+        {".cu", LANGUAGE_CUDA},    {".c", LANGUAGE_C},        {".cpp", LANGUAGE_CXX},
+        {".cc", LANGUAGE_CXX},     {".cxx", LANGUAGE_CXX},    {".h", LANGUAGE_HEADER},
+        {".cuh", LANGUAGE_HEADER}, {".hpp", LANGUAGE_HEADER},
+    };
+    const char *suffix = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; suffix && i < G_N_ELEMENTS(suffixes); i++)
+        if (strcasecmp(suffix, suffixes[i].suffix) == 0)
+            return suffixes[i].language;
+    return LANGUAGE_UNKNOWN;
+}
+
+void build_request_clear(build_request *request)
+{
+    strings_clear(&request->sources);
+    strings_clear(&request->defines);
+    strings_clear(&request->includes);
+}
+
+void build_result_clear(build_result *result)
+{
+    free(result->executable);
+    free(result->first_object);
+    free(result->moves);
+    free(result->messages);
+    finding_list_clear(&result->refusals);
+    *result = (build_result){0};
+}
+
+void build_plan_clear(build_plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        free(plan->units[i].source);
+        free(plan->units[i].object);
+        free(plan->units[i].messages);
+        free(plan->units[i].moves);
+        failure_clear(&plan->units[i].why);
+    }
+    free(plan->units);
+    g_strfreev(plan->includes);
+}

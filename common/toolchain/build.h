@@ -1,0 +1,78 @@
+/** @file
+ *  What a build is asked for and what comes of it, which all the steps of the toolchain share. */
+#ifndef PITFALLS_TOOLCHAIN_BUILD_H
+#define PITFALLS_TOOLCHAIN_BUILD_H
+
+#include "course/catalogue.h"
+#include "course/installation.h"
+#include "protocol/finding.h"
+
+/** What runs the kernels: the checking simulator, or the card in this machine. */
+typedef enum device_kind { DEVICE_SIM, DEVICE_GPU } device_kind;
+
+typedef struct build_target {
+    device_kind device;
+    bool optimize; /**< Optimised code on the simulator. A GPU always gets it. */
+} build_target;
+
+typedef struct build_request {
+    build_target target;
+    GStrv sources;          /**< .cu, .c and .cpp files. */
+    GStrv defines;          /**< "NAME" or "NAME=value". */
+    GStrv includes;         /**< Folders to search for headers. */
+    const char *arch;       /**< "sm_86"; NULL for the default. */
+    const char *standard;   /**< "c++20"; NULL for the compiler's default. */
+    const chapter *chapter; /**< Whose header the sources get; NULL for a stranger's program. */
+    bool with_tests;        /**< Adds that chapter's tests, which bring their own `main`. */
+    const char *object;     /**< An object file that goes before the sources; may be NULL. */
+} build_request;
+
+typedef struct build_result {
+    char *executable;      /**< In the cache; NULL if there is no program. */
+    char *first_object;    /**< In the cache: what the first source became; NULL if nothing. */
+    char *moves;           /**< The value of MOVES_VARIABLE that the program must be run with. */
+    char *messages;        /**< The compilers' warnings and errors, or our account of them. */
+    finding_list refusals; /**< With no program: the unsupported features, if those are why. */
+    unsigned compiled;     /**< How many files were not in the cache. */
+} build_result;
+
+typedef enum language {
+    LANGUAGE_UNKNOWN,
+    LANGUAGE_HEADER,
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_CUDA,
+} language;
+
+/** One source file, and what came of it. */
+typedef struct unit {
+    char *source;   /**< Absolute; NULL for the request's `object`. */
+    char *object;   /**< NULL if it did not compile. */
+    char *messages; /**< What the compiler said. */
+    char *moves;    /**< From the folders that the object names to today's: see base/moves.h. */
+    bool compiled;  /**< False if the cache had it. */
+    failure why;    /**< Set if the compiler could not do its work. */
+} unit;
+
+/** A request that has been checked. */
+typedef struct build_plan {
+    const installation *home;
+    const build_request *request;
+    GStrv includes;   /**< The request's folders, made absolute. */
+    char arch[16];    /**< "sm_80". */
+    bool relocatable; /**< Whether device code is linked across files. */
+    unit *units;
+    size_t count;
+} build_plan;
+
+/** The language of a file, by the end of its name. `path` may be NULL. */
+language language_of(const char *path);
+
+void build_request_clear(build_request *request);
+void build_result_clear(build_result *result);
+void build_plan_clear(build_plan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_request, build_request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_result, build_result_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_plan, build_plan_clear)
+
+#endif
