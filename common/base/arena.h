@@ -7,10 +7,10 @@
 
 /** An arena; zeroed, it is empty. */
 typedef struct arena {
-    void **blocks;      /**< Everything to free. */
-    size_t block_count; /**< Entries in `blocks`. */
-    char *next;         /**< The unused part of the newest chunk. */
-    size_t left;        /**< Its size. */
+    void **blocks;
+    size_t block_count;
+    char *next; /**< The unused part of the newest chunk. */
+    size_t left;
 } arena;
 
 /** Zeroed memory, aligned to 8 bytes. */

@@ -8,7 +8,7 @@
 /** A file's lines, without a byte order mark or line ends, and otherwise as they stand. */
 typedef struct source_file {
     char **lines; /**< Line 1 is `lines[0]`. */
-    size_t count; /**< Entries in `lines`. */
+    size_t count;
 } source_file;
 
 /** Reads a file. One that is missing, not a regular file or over 16 MB has no lines. */

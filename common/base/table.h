@@ -9,11 +9,11 @@
 
 /** A table; set `record_size` and zero the rest. */
 typedef struct hash_table {
-    size_t record_size;         /**< Bytes in each record. */
+    size_t record_size;
     struct table_entry **slots; /**< Open addressing. */
     size_t capacity;            /**< Entries in `slots`: 0 or a power of two. */
-    size_t count;               /**< Slots in use. */
-    arena arena;                /**< Owns the keys and records. */
+    size_t count;
+    arena arena; /**< Owns the keys and records. */
 } hash_table;
 
 /** Adds a word to a hash. */

@@ -70,7 +70,8 @@ static bool uses_row(const ptx_function *function, const alu_form *row)
         const ptx_instruction *instruction = &function->instructions[i];
         alu_step steps[ALU_MAX_STEPS];
         if (alu_is_spelt(instruction, row->words, row->types) && alu_plan(instruction, steps) &&
-            (steps[0].compute == row->routine->portable || steps[0].compute == row->routine->avx2))
+            (steps[0].compute == row->function->portable ||
+             steps[0].compute == row->function->avx2))
             return true;
     }
     return false;

@@ -31,12 +31,12 @@ enum { ALU_MAX_SOURCES = 4, ALU_MAX_STEPS = 4 };
 
 /** One result of an instruction. Every step sees the sources as they were before the first. */
 typedef struct alu_step {
-    alu_function *compute;                /**< Chosen for this processor. */
-    uint32_t mode;                        /**< Passed to `compute`. */
-    alu_flow flow;                        /**< For tracking never-written values. */
+    alu_function *compute; /**< Chosen for this processor. */
+    uint32_t mode;
+    alu_flow flow;
     alu_operand result;                   /**< May be a sink. */
     alu_operand sources[ALU_MAX_SOURCES]; /**< Passed as a, b, c and d. */
-    unsigned source_count;                /**< Entries used in `sources`. */
+    unsigned source_count;
 } alu_step;
 
 /** Plans an instruction as steps and returns how many. Returns 0 unless the opcode, every modifier

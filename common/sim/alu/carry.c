@@ -55,9 +55,9 @@ ALU_FUNCTION(multiply_add_lanes)
     }
 }
 
-static const alu_routine add = {add_lanes, add_lanes};
-static const alu_routine subtract = {subtract_lanes, subtract_lanes};
-static const alu_routine multiply_add = {multiply_add_lanes, multiply_add_lanes};
+ONCE(add, add_lanes);
+ONCE(subtract, subtract_lanes);
+ONCE(multiply_add, multiply_add_lanes);
 
 static const alu_form forms[] = {
     {"add cc", INT32 "|" INT64, "0c=00", &add},

@@ -91,7 +91,7 @@ PLAIN(set_64, u32, u64, set_value(A, B, false, mode));
 PLAIN(set_32_combined, u32, u32, set_value(A, B, C, mode));
 PLAIN_MIXED(set_64_combined, u32, u64, u64, u32, set_value(A, B, C, mode));
 
-/* Fast-math builds compare with .ftz throughout, so that has a vector routine too. */
+/* Fast-math builds compare with .ftz throughout, so that has a vector function too. */
 static inline u32 relate_f32(f32 x, f32 y)
 {
     return (ONES_IF(u32, x < y) & LESS) | (ONES_IF(u32, x == y) & EQUAL) |

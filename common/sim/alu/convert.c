@@ -1,4 +1,4 @@
-/* cvt between any two scalar types: vector routines for the common pairs, and one general one. */
+/* cvt between any two scalar types: vector functions for the common pairs, and one general one. */
 #include "sim/alu/f16.h"
 #include "sim/alu/form.h"
 

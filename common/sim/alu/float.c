@@ -21,7 +21,7 @@ OUT_OF_LINE static void run_rounded(alu_function *compute, void *out, const void
     fesetround(previous);
 }
 
-/* Defines a routine that runs another in the mode's rounding direction. */
+/* Defines a function that runs another in the mode's rounding direction. */
 #define ROUNDED(name, inner)                               \
     ALU_FUNCTION(name##_portable)                          \
     {                                                      \
@@ -31,7 +31,7 @@ OUT_OF_LINE static void run_rounded(alu_function *compute, void *out, const void
     {                                                      \
         run_rounded((inner).avx2, out, a, b, c, mode);     \
     }                                                      \
-    static const alu_routine name = {name##_portable, name##_avx2}
+    static const alu_variants name = {name##_portable, name##_avx2}
 
 #define AS_IT_IS(source) (source)
 #define FLUSHED(source) f32_flush(source, mode)

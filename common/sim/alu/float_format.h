@@ -15,7 +15,7 @@
 
 /** A binary floating-point format. */
 typedef struct float_format {
-    unsigned exponent_bits; /**< The exponent's width. */
+    unsigned exponent_bits;
     unsigned fraction_bits; /**< The stored fraction's width. */
     u64 largest;            /**< The bits of the largest finite number. */
 } float_format;

@@ -1,13 +1,13 @@
 /** @file
- *  The tables that say which routine computes which spelling of an instruction. */
+ *  The tables that say which function computes which spelling of an instruction. */
 #ifndef PITFALLS_SIM_ALU_FORM_H
 #define PITFALLS_SIM_ALU_FORM_H
 
 #include "base/text.h"
+#include "sim/alu/function.h"
 #include "sim/alu/mode.h"
-#include "sim/alu/routine.h"
 
-/** A set of spellings, and the routine that computes them. */
+/** A set of spellings, and the function that computes them. */
 typedef struct alu_form {
     /** The opcode, then the modifiers in any order: "add rn|rz? sat?". A bar separates
      *  alternatives, and a question mark makes the whole word optional. */
@@ -19,14 +19,14 @@ typedef struct alu_form {
      *  `s` is `b16` and `p` a predicate; `c` is the carry flag, which takes no operand. Braces
      *  enclose a vector, and angle brackets a pair `p|q`. */
     const char *shape;
-    const alu_routine *routine; /**< Runs once for each result, told which by mode_part(). */
+    const alu_variants *function; /**< Runs once for each result, told which by mode_part(). */
 } alu_form;
 
 /** Forms that have their flow in common. The first that fits an instruction is taken. */
 typedef struct alu_table {
     const alu_form *forms; /**< The special before the general. */
-    size_t count;          /**< Entries in `forms`. */
-    alu_flow flow;         /**< Of every form. */
+    size_t count;
+    alu_flow flow; /**< Of every form. */
     /** If set, makes the mode in place of mode.h, and may refuse the instruction. Only such a
      *  table is given operands with selectors, as in `%r1.b0`. */
     bool (*make_mode)(const ptx_instruction *instruction, uint32_t *mode);
@@ -35,14 +35,17 @@ typedef struct alu_table {
 /** Defines a table from an array of forms. */
 #define ALU_TABLE(name, forms, flow) const alu_table name = {forms, COUNT_OF(forms), flow, NULL}
 
-#define INT16 "u16|s16"                /**< For alu_form::types. */
-#define INT32 "u32|s32"                /**< For alu_form::types. */
-#define INT64 "u64|s64"                /**< For alu_form::types. */
-#define ANY16 "b16|u16|s16"            /**< For alu_form::types. */
-#define ANY32 "b32|u32|s32|f32"        /**< For alu_form::types. */
-#define ANY64 "b64|u64|s64|f64"        /**< For alu_form::types. */
-#define HALVES "f16|f16x2|bf16|bf16x2" /**< For alu_form::types. */
-#define ROUNDING "rn|rz|rm|rp"         /**< For alu_form::words. */
+/** @name Pieces of alu_form::types and alu_form::words
+ *  @{ */
+#define INT16 "u16|s16"
+#define INT32 "u32|s32"
+#define INT64 "u64|s64"
+#define ANY16 "b16|u16|s16"
+#define ANY32 "b32|u32|s32|f32"
+#define ANY64 "b64|u64|s64|f64"
+#define HALVES "f16|f16x2|bf16|bf16x2"
+#define ROUNDING "rn|rz|rm|rp"
+/** @} */
 
 extern const alu_table alu_moves;               /**< `mov`. */
 extern const alu_table alu_selections;          /**< `selp` and `slct`. */

@@ -56,7 +56,7 @@ PLAIN(abs_halves, u32, u32, compute(ABS, A, 0, 0, mode));
 PLAIN(min_halves, u32, u32, compute(MIN, A, B, 0, mode));
 PLAIN(max_halves, u32, u32, compute(MAX, A, B, 0, mode));
 
-/* Plain f16 has vector routines. A sum or product that is rounded to f32 first still rounds to the
+/* Plain f16 has vector functions. A sum or product that is rounded to f32 first still rounds to the
  * right f16. A fused one needs a double, and an odd last bit in place of those that f32 lacks. */
 static inline f32 fused_f16(u32 a, u32 b, u32 c)
 {

@@ -1,5 +1,5 @@
 /* Integer arithmetic. Where only the low bits of a result count, 16-bit types share the 32-bit
- * routines. */
+ * functions. */
 #include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
 
@@ -165,7 +165,7 @@ static inline bool all_fit_32_bits(const u64 *a, const u64 *b)
     return bits <= UINT32_MAX;
 }
 
-/* Most 64-bit divisions are of indices, which are small enough for the vector routine. */
+/* Most 64-bit divisions are of indices, which are small enough for the vector function. */
 #define BY_MAGNITUDE(name)                                                                     \
     ALU_FUNCTION(name##_portable)                                                              \
     {                                                                                          \
@@ -175,7 +175,7 @@ static inline bool all_fit_32_bits(const u64 *a, const u64 *b)
     {                                                                                          \
         (all_fit_32_bits(a, b) ? name##_small : name##_large).avx2(out, a, b, c, d, mode);     \
     }                                                                                          \
-    static const alu_routine name##_64 = {name##_portable, name##_avx2}
+    static const alu_variants name##_64 = {name##_portable, name##_avx2}
 
 BY_MAGNITUDE(div);
 BY_MAGNITUDE(rem);

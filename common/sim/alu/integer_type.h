@@ -3,7 +3,7 @@
 #ifndef PITFALLS_SIM_ALU_INTEGER_TYPE_H
 #define PITFALLS_SIM_ALU_INTEGER_TYPE_H
 
-#include "sim/alu/routine.h"
+#include "sim/alu/function.h"
 
 /** Holds any value of any integer type, and any product of two signed ones. */
 __extension__ typedef __int128 s128;

@@ -1,5 +1,5 @@
 /** @file
- *  An instruction's types and modifiers, packed into the `mode` that its routine is given. */
+ *  An instruction's types and modifiers, packed into the `mode` that its function is given. */
 #ifndef PITFALLS_SIM_ALU_MODE_H
 #define PITFALLS_SIM_ALU_MODE_H
 
@@ -36,7 +36,7 @@ typedef enum relation { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 } relati
 /** The choice of `prmt`. */
 enum { PERMUTE_F4E = 1, PERMUTE_B4E, PERMUTE_RC8, PERMUTE_ECL, PERMUTE_ECR, PERMUTE_RC16 };
 
-/** The mode bits that a modifier stands for; 0 for one that only selects a routine. */
+/** The mode bits that a modifier stands for; 0 for one that only selects a function. */
 uint32_t mode_of_modifier(const char *modifier);
 
 /** The rounding; to nearest if none was written. */

@@ -26,7 +26,7 @@ ALU_FUNCTION(copy_element)
     memmove(out, elements[mode_part(mode)], WARP_SIZE * lane_size);
 }
 
-static const alu_routine copy_vector = {copy_element, copy_element};
+ONCE(copy_vector, copy_element);
 
 static const alu_form moves[] = {
     {"mov", ANY32 "|" ANY16, "0=0", &copy_32},

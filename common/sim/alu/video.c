@@ -36,7 +36,6 @@ typedef union video_mode {
     u32 bits;
     struct {
         unsigned operation : 4;
-
         unsigned relations : 3;
         unsigned a_selector : 3;
         unsigned b_selector : 3;

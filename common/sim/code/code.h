@@ -67,7 +67,7 @@ typedef enum warp_mode {
 typedef struct place {
     slot slot;       /**< For a scalar. */
     uint32_t offset; /**< From the frame's base. */
-    uint32_t size;   /**< In bytes. */
+    uint32_t size;
 } place;
 
 /** The functions that the driver provides. */

@@ -7,21 +7,18 @@ void linkage_clear(linkage *self)
 {
     arena_clear(&self->arena);
     free(self->symbols);
-    free(self->by_name);
+    table_clear(&self->by_name);
     free(self->shared);
 }
 
 static void add_symbol(linkage *self, symbol defined)
 {
-    size_t count = defined.number = self->symbol_count;
-    symbol *kept = arena_copy(&self->arena, &defined, sizeof defined);
-    APPEND(self->by_name, count, kept);
-    APPEND(self->symbols, self->symbol_count, kept);
-}
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp((*(symbol *const *)a)->name, (*(symbol *const *)b)->name);
+    defined.number = self->symbol_count;
+    symbol **link = table_record(&self->by_name, defined.name, strlen(defined.name));
+    while (*link)
+        link = &(*link)->namesake;
+    *link = arena_copy(&self->arena, &defined, sizeof defined);
+    APPEND(self->symbols, self->symbol_count, *link);
 }
 
 void linkage_add(linkage *self, const ptx_module *module)
@@ -35,24 +32,14 @@ void linkage_add(linkage *self, const ptx_module *module)
         if (!variable->is_extern || variable->space == PTX_SHARED)
             add_symbol(self, (symbol){variable->name, module, .variable = variable});
     }
-    if (self->symbol_count)
-        qsort(self->by_name, self->symbol_count, sizeof(symbol *), compare_names);
 }
 
 symbol *linkage_symbol(const linkage *self, const ptx_module *module, const char *name)
 {
-    size_t low = 0;
-    for (size_t high = self->symbol_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(self->by_name[middle]->name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    symbol *const *first = table_find(&self->by_name, name, strlen(name));
     symbol *own = NULL;
     symbol *visible = NULL;
-    for (; low < self->symbol_count && !strcmp(self->by_name[low]->name, name); low++) {
-        symbol *found = self->by_name[low];
+    for (symbol *found = first ? *first : NULL; found; found = found->namesake) {
         if (found->module == module || (!module && !own))
             own = found;
         if (!visible &&

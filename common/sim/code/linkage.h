@@ -3,8 +3,8 @@
 #ifndef PITFALLS_SIM_CODE_LINKAGE_H
 #define PITFALLS_SIM_CODE_LINKAGE_H
 
-#include "base/arena.h"
 #include "base/library_files.h"
+#include "base/table.h"
 #include "sim/code/code.h"
 #include "sim/memory/memory.h"
 
@@ -14,6 +14,7 @@ typedef struct symbol {
     const ptx_module *module;
     const ptx_function *function; /**< Either this or `variable` is NULL. */
     const ptx_variable *variable;
+    struct symbol *namesake;         /**< The next of that name, in a later module. */
     size_t number;                   /**< Its place in `symbols`. */
     const decoded_function *decoded; /**< This and the next two are made on first use. */
     struct kernel *kernel;
@@ -33,10 +34,10 @@ typedef enum decoder_pass {
 typedef struct linkage {
     memory *memory;
     library_files *libraries;
-    unsigned omitted_passes; /**< A set of decoder_pass. */
-    arena arena;             /**< Owns the symbols and their decoded code. */
-    symbol **symbols;        /**< In the order of their function pointers. */
-    symbol **by_name;
+    unsigned omitted_passes;     /**< A set of decoder_pass. */
+    arena arena;                 /**< Owns the symbols and their decoded code. */
+    symbol **symbols;            /**< In the order of their function pointers. */
+    hash_table by_name;          /**< Of the first symbol that has each. */
     const ptx_variable **shared; /**< Static shared arrays, from SHARED_FIRST_STATIC. */
     size_t symbol_count, shared_count;
 } linkage;

@@ -15,7 +15,7 @@ struct program {
 program *program_create(memory *device_memory, library_files *libraries)
 {
     program *self = allocate(1, sizeof *self);
-    self->symbols = (linkage){.memory = device_memory, .libraries = libraries};
+    self->symbols = (linkage){device_memory, libraries, .by_name.record_size = sizeof(symbol *)};
     return self;
 }
 

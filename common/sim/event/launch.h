@@ -10,9 +10,7 @@
 
 /** A grid's or block's extent, or an index within one. */
 typedef struct extent {
-    uint32_t x; /**< Varies fastest. */
-    uint32_t y; /**< Next. */
-    uint32_t z; /**< Varies slowest. */
+    uint32_t x, y, z; /**< `x` varies fastest. */
 } extent;
 
 /** How many blocks or threads an extent holds. */
@@ -30,20 +28,17 @@ static inline extent extent_index(extent size, uint64_t number)
 
 /** A launch whose configuration the runtime has accepted. */
 typedef struct launch {
-    uint64_t number;               /**< From 1, in the order in which launches run. */
-    const kernel *kernel;          /**< What to run. */
+    uint64_t number; /**< From 1, in the order in which launches run. */
+    const kernel *kernel;
     extent grid;                   /**< Blocks. */
     extent block;                  /**< Threads in each. */
     uint32_t dynamic_shared_bytes; /**< The third launch argument. */
     const uint8_t *arguments;      /**< `kernel->parameter_bytes` of them. */
     bool is_cooperative;           /**< `grid.sync()` is allowed. */
     ptx_position launched_at;      /**< The host's line. */
-    union {
-        uint64_t step_budget;        /**< Steps after which it is given up. */
-        uint64_t instruction_budget; /**< Temporary. */
-    };
-    FILE *output; /**< For `printf`. */
-    FILE *errors; /**< For the text of a failed `assert`. */
+    uint64_t step_budget;          /**< Steps after which it is given up. */
+    FILE *output;                  /**< For `printf`. */
+    FILE *errors;                  /**< For the text of a failed `assert`. */
 } launch;
 
 /** How a launch ended. From LAUNCH_ILLEGAL_ADDRESS to LAUNCH_TRAP a GPU has a sticky error. */
@@ -62,13 +57,9 @@ typedef enum launch_end {
 
 /** What came of a launch. Observers have been told the cause of any early end. */
 typedef struct launch_result {
-    launch_end end;        /**< Finished or not. */
+    launch_end end;
     uint64_t instructions; /**< PTX instructions that warps ran. */
     uint64_t steps; /**< Decoded operations that warps ran: the measure of the budget and clock. */
 } launch_result;
-
-struct observer;
-/** Temporary. */
-launch_result launch_run(program *code, const launch *config, struct observer *observers);
 
 #endif

@@ -13,9 +13,9 @@ typedef enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE } access_kin
 /** Sites' numbers stay below SITE_NUMBERS: a launch is given up when it reaches SITE_LIMIT. */
 enum { SITE_NUMBERS = 1 << 20, SITE_LIMIT = SITE_NUMBERS - 64 };
 
-/** One instruction, reached by one chain of calls. It lives as long as the program. */
+/** One instruction, reached by one chain of calls. It lives as long as the executor. */
 typedef struct site {
-    uint32_t id;               /**< Small, from 1, and unique in the program. */
+    uint32_t id;               /**< Small, from 1, and unique in the executor. */
     ptx_position position;     /**< The innermost line that is not in a toolkit or system header. */
     const struct site *caller; /**< The call that led here, or NULL in the kernel itself. */
     bool in_library;           /**< The instruction itself is in such a header. */
@@ -28,18 +28,15 @@ typedef struct site {
 typedef struct block_view {
     extent index;    /**< `blockIdx`. */
     uint64_t number; /**< The index, flattened. */
-    union {
-        uint32_t slot; /**< Small, and unique among the blocks that are running now. */
-        uint32_t seat; /**< Temporary. */
-    };
+    uint32_t slot;   /**< Small, and unique among the blocks that are running now. */
 } block_view;
 
 /** Some lanes of one warp, at one instruction. */
 typedef struct warp_event {
-    const block_view *block; /**< Their block. */
-    unsigned warp;           /**< Lane `l` is the block's flattened thread `32 * warp + l`. */
-    lane_mask lanes;         /**< Who takes part. */
-    const site *site;        /**< Where. */
+    const block_view *block;
+    unsigned warp; /**< Lane `l` is the block's flattened thread `32 * warp + l`. */
+    lane_mask lanes;
+    const site *site;
 } warp_event;
 
 /** Some lanes of one warp have run a PTX instruction, even if its guard was false. */
@@ -73,11 +70,11 @@ typedef enum access_class {
 
 /** One warp's load, store or atomic, within the bounds of one global or shared region. */
 typedef struct warp_access {
-    warp_event by;           /**< Who and where. */
-    region *region;          /**< What. A shared array is a region for each seat. */
+    warp_event by;
+    region *region;          /**< What. A shared array is a region for each block slot. */
     const uint64_t *offsets; /**< For each lane; idle lanes repeat an active lane's. */
     uint32_t size;           /**< Bytes for each lane: 1 to 32, a power of two. */
-    access_shape shape;      /**< A pattern in `offsets`. */
+    access_shape shape;
     /** What a store writes: `size` bytes for each lane, lane after lane. NULL for the others. */
     const uint8_t *values;
     /** No store of this kernel is aimed at the region, so reads of it cannot race. */
@@ -105,13 +102,13 @@ typedef enum fault_cause {
 
 /** An access that cannot be made as it stands. */
 typedef struct access_fault {
-    warp_event by;           /**< The lanes that fail in this way; the rest describes the lowest. */
-    fault_cause cause;       /**< Why. */
-    const region *region;    /**< What the pointer came from, or NULL. */
-    bool is_dynamic;         /**< The region is the launch's dynamic shared memory. */
-    bool is_fatal;           /**< It ends the launch, as it would on a GPU. */
-    uint64_t address;        /**< Comparable with `region->address`. */
-    uint32_t size;           /**< Bytes. */
+    warp_event by; /**< The lanes that fail in this way; the rest describes the lowest. */
+    fault_cause cause;
+    const region *region; /**< What the pointer came from, or NULL. */
+    bool is_dynamic;      /**< The region is the launch's dynamic shared memory. */
+    bool is_fatal;        /**< It ends the launch, as it would on a GPU. */
+    uint64_t address;     /**< Comparable with `region->address`. */
+    uint32_t size;
     const uint64_t *offsets; /**< For each lane, from the start of `region`; or NULL. */
 } access_fault;
 
@@ -124,14 +121,14 @@ typedef enum origin_cause {
 
 /** Where a value that nobody wrote came into a thread's hands. */
 typedef struct unset_origin {
-    origin_cause cause; /**< What was read. */
-    const site *site;   /**< The read. */
-    launch config;      /**< The launch that read it, which may be an earlier one. */
-    uint64_t block;     /**< The first reader's block. */
-    unsigned thread;    /**< The first reader. */
-    region memory;      /**< A copy of the region's description; a register's has its name. */
-    uint64_t offset;    /**< Within the region; for a shuffle, the absent lane. */
-    uint32_t size;      /**< Bytes read. */
+    origin_cause cause;
+    const site *site; /**< The read. */
+    launch config;    /**< The launch that read it, which may be an earlier one. */
+    uint64_t block;   /**< This and `thread` are the first reader. */
+    unsigned thread;
+    region memory;   /**< A copy of the region's description; a register's has its name. */
+    uint64_t offset; /**< Within the region; for a shuffle, the absent lane. */
+    uint32_t size;
 } unset_origin;
 
 /** How such a value can change the result. */
@@ -146,19 +143,19 @@ typedef enum wait_cause {
 
 /** Threads that wait, when a block or a launch can go no further. */
 typedef struct waiter {
-    warp_event by;     /**< Who and where. */
-    wait_cause cause;  /**< For what. */
+    warp_event by;
+    wait_cause cause;
     lane_mask members; /**< The intrinsic's mask. */
 } waiter;
 
 /** Threads of a block go on from a barrier. */
 typedef struct barrier_event {
-    const block_view *block; /**< Their block. */
-    const waiter *arrivals;  /**< Who came, and where: not always to the same line. */
-    size_t arrival_count;    /**< Entries in `arrivals`. */
-    bool is_whole_block;     /**< Every live thread waited, as against a counted barrier. */
-    bool is_aligned;         /**< All must come by one instruction, as for `__syncthreads`. */
-    unsigned exited;         /**< Threads that left the kernel since the last barrier. */
+    const block_view *block;
+    const waiter *arrivals; /**< Who came, and where: not always to the same line. */
+    size_t arrival_count;
+    bool is_whole_block; /**< Every live thread waited, as against a counted barrier. */
+    bool is_aligned;     /**< All must come by one instruction, as for `__syncthreads`. */
+    unsigned exited;     /**< Threads that left the kernel since the last barrier. */
 } barrier_event;
 
 /** A `_sync` intrinsic whose mask is wrong. */
@@ -170,18 +167,17 @@ typedef struct mask_fault {
 
 /** Why a launch ends early, unless an access_fault has said so. */
 typedef struct stop_event {
-    launch_end end;        /**< How it ends. */
+    launch_end end;
     const waiter *threads; /**< Who caused it; for a deadlock, everyone who waits. */
-    size_t thread_count;   /**< Entries in `threads`. */
-    const char *detail;    /**< The failed assertion, or what is unsupported. */
-    bool is_limit;         /**< `detail` names a limit of the simulator. */
-    uint64_t
-        unstarted_blocks; /**< In a deadlock, blocks that might have ended it but had no room. */
+    size_t thread_count;
+    const char *detail;        /**< The failed assertion, or what is unsupported. */
+    bool is_limit;             /**< `detail` names a limit of the simulator. */
+    uint64_t unstarted_blocks; /**< Those that might have ended a deadlock but had no room. */
 } stop_event;
 
 /** A listener. Any callback may be NULL. */
 typedef struct observer {
-    struct observer *next; /**< The next to be told. */
+    struct observer *next;
     /** A bit for each access_class that `on_access` does not want. Read after `on_launch`. */
     unsigned ignores;
     /** A launch starts. `config` is valid until it has ended. */

@@ -9,11 +9,11 @@
 
 /** A wide register takes two rows, and is described by the first. */
 typedef struct bank {
-    uint32_t (*words)[WARP_SIZE];      /**< The values. */
+    uint32_t (*words)[WARP_SIZE];
     lane_mask *unset;                  /**< For each row, the lanes with a never-written bit. */
     lane_mask *traced;                 /**< Those of them that `details` describes. */
     unset_value (*details)[WARP_SIZE]; /**< Made when first needed. */
-    uint32_t rows;                     /**< In each array. */
+    uint32_t rows;
 } bank;
 
 /** Up to 8 bytes of one lane, with what is unknown about them. */

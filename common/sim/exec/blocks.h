@@ -1,6 +1,7 @@
 /** @file
  *  Runs blocks one after another, and side by side only when those that are running seem to be
- *  waiting for others. A round gives every running warp a turn. */
+ *  waiting for others. A round gives every running warp a turn. A state that comes round again with
+ *  no change to memory is a deadlock. */
 #ifndef PITFALLS_SIM_EXEC_BLOCKS_H
 #define PITFALLS_SIM_EXEC_BLOCKS_H
 

@@ -116,10 +116,3 @@ launch_result executor_run(executor *self, const launch *config, observer *obser
     free(run);
     return result;
 }
-
-// Temporary.
-launch_result launch_run(program *code, const launch *config, observer *observers)
-{
-    static executor *only;
-    return executor_run(only ? only : (only = executor_create(code)), config, observers);
-}

@@ -1,5 +1,5 @@
 /** @file
- *  Calls and returns. */
+ *  Calls and returns, and the values that a frame starts with. */
 #ifndef PITFALLS_SIM_EXEC_FRAMES_H
 #define PITFALLS_SIM_EXEC_FRAMES_H
 

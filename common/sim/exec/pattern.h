@@ -12,12 +12,11 @@
 typedef struct pattern {
     int64_t steps[WARP_SIZE];         /**< From the first lane's address; 0 for idle lanes. */
     uint32_t narrow_steps[WARP_SIZE]; /**< The same, for 32-bit addresses. */
-    int64_t lowest;                   /**< The least of them. */
-    int64_t highest;                  /**< The greatest. */
-    uint64_t any_bits;                /**< All of them, or-ed. */
-    uint64_t serial;                  /**< Changes with the pattern; 0 before the first. */
-    lane_mask lanes;                  /**< Who takes part. */
-    access_shape shape;               /**< What observers are told. */
+    int64_t lowest, highest;
+    uint64_t any_bits; /**< All of them, or-ed. */
+    uint64_t serial;   /**< Changes with the pattern; 0 before the first. */
+    lane_mask lanes;
+    access_shape shape;
 } pattern;
 
 /** Takes a new pattern from an access's offsets, given its first lane's. */

@@ -174,16 +174,6 @@ region *memory_find(const memory *self, uint64_t address)
     return address - end <= above->address - address ? below : above;
 }
 
-size_t memory_region_count(const memory *self)
-{
-    return self->count;
-}
-
-region *memory_region(const memory *self, size_t index)
-{
-    return self->regions[index];
-}
-
 region *memory_first_live(const memory *self)
 {
     return self->first_live;

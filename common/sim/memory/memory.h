@@ -29,10 +29,6 @@ void memory_free(memory *self, region *freed, ptx_position where);
 region *memory_find(const memory *self, uint64_t address);
 /** Whether an address that is in no region looks like one of the host program's. */
 bool is_host_address(uint64_t address);
-/** How many regions there have been. */
-size_t memory_region_count(const memory *self);
-/** One of them, live or freed, in order of address. */
-region *memory_region(const memory *self, size_t index);
 /** The lowest region that is allocated and not freed, or NULL; `next_live` leads to the rest. */
 region *memory_first_live(const memory *self);
 /** The bytes in live regions. */

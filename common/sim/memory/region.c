@@ -223,13 +223,13 @@ void region_copy(region *to, uint64_t to_offset, const region *from, uint64_t fr
 
 void region_add_note(region *self, region_note *note, note_release *release)
 {
-    *note = (region_note){release, self->first_note};
-    self->first_note = note;
+    *note = (region_note){release, self->notes};
+    self->notes = note;
 }
 
 void region_drop_note(region *self, region_note *note)
 {
-    region_note **link = &self->first_note;
+    region_note **link = &self->notes;
     while (*link != note)
         link = &(*link)->next;
     *link = note->next;
@@ -238,12 +238,7 @@ void region_drop_note(region *self, region_note *note)
 
 void region_release(region *self)
 {
-    while (self->first_note)
-        region_drop_note(self, self->first_note);
-    for (unsigned owner = 0; owner < REGION_NOTE_OWNERS; owner++) {
-        if (self->notes[owner])
-            self->notes[owner]->release(self->notes[owner]);
-        self->notes[owner] = NULL;
-    }
+    while (self->notes)
+        region_drop_note(self, self->notes);
     drop_shadow(self);
 }

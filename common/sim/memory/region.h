@@ -23,15 +23,6 @@ typedef enum region_kind {
     REGION_PARAMETERS, /**< A launch's arguments. */
 } region_kind;
 
-/** Each checker that keeps something for a region has a place for it. */
-typedef enum region_note_owner {
-    REGION_NOTE_RACE,
-    REGION_NOTE_UNREAD,
-    REGION_NOTE_STREAMS,
-    REGION_NOTE_RECORDER,
-    REGION_NOTE_OWNERS,
-} region_note_owner;
-
 struct region_note;
 /** Frees a note. It also tells one owner's notes from another's. */
 typedef void note_release(struct region_note *note);
@@ -45,30 +36,28 @@ typedef struct region_note {
 /** An allocation or array. It outlives its bytes, so that a stale pointer can be explained. */
 typedef struct region {
     uint64_t address; /**< As the program sees it; a multiple of 512 if allocated here. */
-    uint64_t size;    /**< In bytes. */
+    uint64_t size;
     /** The simulator's view of the contents. For managed and pinned memory it is a second mapping
      *  of `address`, so the host's view can be guarded. Never-written bytes mean nothing here. */
     uint8_t *bytes;
-    region_kind kind;       /**< Where it came from. */
+    region_kind kind;
     bool is_freed;          /**< Then `bytes` is NULL. */
     bool is_dense;          /**< Most of it is expected to be touched. */
     uint64_t pitch;         /**< Bytes from row to row if pitched, else 0. */
     uint64_t row_size;      /**< Bytes that were asked for in each row, if pitched. */
     ptx_source_name source; /**< Its name, if known; `declared` is the allocating line. */
-    ptx_position freed_at;  /**< The freeing line. */
-    uint64_t unset_count;   /**< Bytes that are not wholly set; at 0 nothing below is consulted. */
-    uint8_t *set_bits;      /**< For each byte, the bits that hold a written value. */
-    uint32_t *origins;      /**< For each word, where its unset bits were first read, or 0. */
-    region_note *notes[REGION_NOTE_OWNERS]; /**< Temporary. */
-    region_note *first_note;
-    struct region *next_live; /**< In order of address; see memory_first_live(). */
-    struct region *previous_live;
+    ptx_position freed_at;
+    uint64_t unset_count; /**< Bytes that are not wholly set; at 0 nothing below is consulted. */
+    uint8_t *set_bits;    /**< For each byte, the bits that hold a written value. */
+    uint32_t *origins;    /**< For each word, where its unset bits were first read, or 0. */
+    region_note *notes;
+    struct region *next_live, *previous_live; /**< See memory_first_live(). */
 } region;
 
 /** The region's note that `release` frees, or NULL. */
 static inline void *region_note_of(const region *self, note_release *release)
 {
-    region_note *note = self->first_note;
+    region_note *note = self->notes;
     while (note && note->release != release)
         note = note->next;
     return note;

@@ -8,8 +8,8 @@
 
 /** Bytes still to be read. Reading past the end gives zeros. */
 typedef struct dwarf_cursor {
-    const uint8_t *next; /**< The first of them. */
-    size_t left;         /**< How many. */
+    const uint8_t *next;
+    size_t left;
 } dwarf_cursor;
 
 /** The tags that matter here. */
@@ -31,27 +31,26 @@ typedef enum dwarf_tag {
 
 /** An entry. An attribute that it lacks is zero. */
 typedef struct dwarf_entry {
-    uint64_t offset;        /**< In the section; references hold these. */
-    uint64_t tag;           /**< What it describes. */
-    size_t depth;           /**< Its children follow it, one deeper. */
-    const char *name;       /**< Within the section's bytes. */
-    uint64_t type;          /**< A reference. */
-    uint64_t origin;        /**< A reference to the entry that has the rest of its attributes. */
-    uint64_t byte_size;     /**< Of a type. */
-    uint64_t encoding;      /**< Of a base type. */
-    uint64_t count;         /**< Elements in one dimension of an array. */
-    uint64_t file;          /**< Where it is declared or, if it is an inlined call, made. */
-    uint64_t line;          /**< Likewise. */
-    uint64_t low_pc;        /**< The address of its first instruction. */
-    uint64_t high_pc;       /**< The address after its last. */
-    dwarf_cursor location;  /**< An expression, or the start of a list in `.debug_loc`. */
-    bool has_location_list; /**< Which of the two. */
+    uint64_t offset; /**< In the section; references hold these. */
+    uint64_t tag;
+    size_t depth;          /**< Its children follow it, one deeper. */
+    const char *name;      /**< Within the section's bytes. */
+    uint64_t type;         /**< A reference. */
+    uint64_t origin;       /**< A reference to the entry that has the rest of its attributes. */
+    uint64_t byte_size;    /**< Of a type. */
+    uint64_t encoding;     /**< Of a base type. */
+    uint64_t count;        /**< Elements in one dimension of an array. */
+    uint64_t file, line;   /**< Where it is declared or, if it is an inlined call, made. */
+    uint64_t low_pc;       /**< The address of its first instruction. */
+    uint64_t high_pc;      /**< The address after its last. */
+    dwarf_cursor location; /**< An expression, or the start of a list in `.debug_loc`. */
+    bool has_location_list;
 } dwarf_entry;
 
 /** All the entries, in order. */
 typedef struct dwarf_tree {
     dwarf_entry *entries; /**< For the caller to free. */
-    size_t count;         /**< Entries in `entries`. */
+    size_t count;
 } dwarf_tree;
 
 /** Reads the entries, as far as they are well formed. */

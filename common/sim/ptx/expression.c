@@ -85,18 +85,16 @@ ptx_constant constant_to_float(ptx_constant value, ptx_token_kind kind)
     return (ptx_constant){TOKEN_FLOAT32, (float_bits){(float)to_double(value)}.bits};
 }
 
-static ptx_constant compare(operation how, bool less, bool equal, bool more)
-{
-    bool wants_less = how == LESS || how == AT_MOST;
-    bool wants_more = how == MORE || how == AT_LEAST;
-    bool wants_equal = how == EQUAL || how == AT_MOST || how == AT_LEAST;
-    return from_truth((wants_less && less) || (wants_more && more) || (wants_equal && equal) ||
-                      (how == UNEQUAL && !equal));
-}
-
 static bool is_comparison(operation how)
 {
     return how >= EQUAL && how <= AT_LEAST;
+}
+
+static ptx_constant compare(operation how, bool less, bool equal, bool more)
+{
+    const bool holds[] = {[EQUAL] = equal, [UNEQUAL] = !equal,        [LESS] = less,
+                          [MORE] = more,   [AT_MOST] = less || equal, [AT_LEAST] = more || equal};
+    return from_truth(holds[how]);
 }
 
 static bool fold_floats(operation how, double a, double b, ptx_constant *result)
@@ -159,13 +157,14 @@ static bool fold_integers(operation how, ptx_constant a, ptx_constant b, ptx_con
 
 static ptx_constant parse_unary(ptx_lexer *in);
 
-static ptx_constant parse_unary_integer(ptx_lexer *in)
+/** The bits of what `rule` reads, which must be an integer. */
+static uint64_t parse_whole(ptx_lexer *in, ptx_constant (*rule)(ptx_lexer *))
 {
     ptx_token start = in->token;
-    ptx_constant value = parse_unary(in);
+    ptx_constant value = rule(in);
     if (constant_is_float(value))
         lexer_fail(in, start, "expected an integer");
-    return value;
+    return value.bits;
 }
 
 static ptx_constant negated(ptx_constant value)
@@ -184,7 +183,7 @@ static ptx_constant parse_parenthesised(ptx_lexer *in)
     if (to_signed || lexer_accept(in, ".u64")) {
         lexer_expect(in, ")");
         return (ptx_constant){to_signed ? TOKEN_SIGNED : TOKEN_UNSIGNED,
-                              parse_unary_integer(in).bits};
+                              parse_whole(in, parse_unary)};
     }
     ptx_constant value = parse_constant(in);
     lexer_expect(in, ")");
@@ -206,9 +205,9 @@ static ptx_constant parse_unary(ptx_lexer *in)
     else if (token_is(token, "-"))
         value = negated(parse_unary(in));
     else if (token_is(token, "!"))
-        value = from_truth(!parse_unary_integer(in).bits);
+        value = from_truth(!parse_whole(in, parse_unary));
     else if (token_is(token, "~"))
-        value = (ptx_constant){TOKEN_UNSIGNED, ~parse_unary_integer(in).bits};
+        value = (ptx_constant){TOKEN_UNSIGNED, ~parse_whole(in, parse_unary)};
     else if (token_is(token, "("))
         value = parse_parenthesised(in);
     else
@@ -258,11 +257,7 @@ ptx_constant parse_constant(ptx_lexer *in)
 
 int64_t parse_integer(ptx_lexer *in)
 {
-    ptx_token start = in->token;
-    ptx_constant value = parse_constant(in);
-    if (constant_is_float(value))
-        lexer_fail(in, start, "expected an integer");
-    return (int64_t)value.bits;
+    return (int64_t)parse_whole(in, parse_constant);
 }
 
 int64_t parse_offset(ptx_lexer *in)

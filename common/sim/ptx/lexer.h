@@ -24,19 +24,18 @@ typedef enum ptx_token_kind {
 
 /** A token. */
 typedef struct ptx_token {
-    ptx_token_kind kind; /**< What it is. */
-    const char *start;   /**< In the text. */
-    size_t length;       /**< In bytes. */
-    uint64_t bits;       /**< A number's value. */
+    ptx_token_kind kind;
+    const char *start;
+    size_t length;
+    uint64_t bits; /**< A number's value. */
 } ptx_token;
 
 /** A place in the text. */
 typedef struct ptx_lexer {
-    const char *text; /**< All of it. */
-    const char *end;  /**< Just past it. */
-    ptx_token token;  /**< The next token to be taken. */
-    char *error;      /**< The first error, or NULL; the lexer's owner frees it. */
-    unsigned depth;   /**< How many nested constructs are open. */
+    const char *text, *end;
+    ptx_token token; /**< The next token to be taken. */
+    char *error;     /**< The first error, or NULL; the lexer's owner frees it. */
+    unsigned depth;  /**< How many nested constructs are open. */
 } ptx_lexer;
 
 /** Starts at the first token. A zero byte ends the text early. */

@@ -11,26 +11,24 @@
 /** A growing string of bytes. */
 typedef struct ptx_bytes {
     uint8_t *bytes; /**< From grow(). */
-    size_t size;    /**< Bytes in use. */
+    size_t size;
 } ptx_bytes;
 
 /** The DWARF sections. A symbol's address is its number in `symbols`, from 1, times 2^32. */
 typedef struct ptx_sections {
-    ptx_bytes info;          /**< `.debug_info`. */
-    ptx_bytes abbreviations; /**< `.debug_abbrev`. */
-    ptx_bytes locations;     /**< `.debug_loc`. */
-    ptx_name **symbols;      /**< The labels and variables whose addresses they hold. */
-    size_t symbol_count;     /**< Entries in `symbols`. */
+    ptx_bytes info, abbreviations, locations;
+    ptx_name **symbols; /**< The labels and variables whose addresses they hold. */
+    size_t symbol_count;
 } ptx_sections;
 
 /** One parse. */
 typedef struct ptx_parser {
-    ptx_lexer in;           /**< The text. */
-    ptx_module *module;     /**< The result so far. */
-    ptx_function function;  /**< The function being read. */
-    ptx_scope scope;        /**< Names. */
-    ptx_lines lines;        /**< Source positions. */
-    ptx_sections sections;  /**< Debugging data. */
+    ptx_lexer in;
+    ptx_module *module;
+    ptx_function function; /**< The function being read. */
+    ptx_scope scope;
+    ptx_lines lines;
+    ptx_sections sections;
     hash_table mnemonics;   /**< Instructions without operands, by spelling. */
     uint64_t initial_bytes; /**< In all initialisers so far. */
 } ptx_parser;

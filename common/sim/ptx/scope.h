@@ -18,12 +18,12 @@ typedef enum binding_kind {
 
 /** A declaration within a function. */
 typedef struct ptx_binding {
-    binding_kind kind;           /**< Says which of the next five hold. */
-    ptx_type type;               /**< A register's. */
-    uint32_t width;              /**< A register's elements: 1 unless it is a vector. */
-    uint32_t count;              /**< Registers in a range. */
-    uint32_t index;              /**< See the kinds. */
-    ptx_operand operand;         /**< See the kinds. */
+    binding_kind kind; /**< Says which of the next five hold. */
+    ptx_type type;     /**< A register's. */
+    uint32_t width;    /**< A register's elements: 1 unless it is a vector. */
+    uint32_t count;    /**< Registers in a range. */
+    uint32_t index;
+    ptx_operand operand;
     struct ptx_name *name;       /**< What is declared; for a range, the prefix. */
     unsigned depth;              /**< Of its block, from 1; 0 once that has closed. */
     struct ptx_binding *hidden;  /**< The declaration of the name in an outer block. */
@@ -48,12 +48,12 @@ typedef struct ptx_name {
 
 /** The names of a module, and the blocks that are open. */
 typedef struct ptx_scope {
-    hash_table names;             /**< Of ptx_name. */
-    arena *module_arena;          /**< Owns the names' texts. */
-    ptx_binding *latest;          /**< The newest declaration in an open block. */
-    unsigned depth;               /**< Open blocks. */
+    hash_table names;    /**< Of ptx_name. */
+    arena *module_arena; /**< Owns the names' texts. */
+    ptx_binding *latest; /**< The newest declaration in an open block. */
+    unsigned depth;
     struct label_use *label_uses; /**< Every use of a label in this function, newest first. */
-    size_t label_use_count;       /**< Uses of labels so far. */
+    size_t label_use_count;
 } ptx_scope;
 
 /** The record of a spelling, made on first use. */

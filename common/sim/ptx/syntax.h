@@ -61,49 +61,49 @@ typedef struct ptx_source_name {
     uint32_t element_size; /**< Of an array's innermost element, or a pointer's target; or 0. */
     ptx_type element_type; /**< Of that element, if it is a number or (PTX_B64) a pointer. */
     uint32_t dimensions[PTX_MAX_DIMENSIONS]; /**< An array's extents, outermost first, then 0. */
-    ptx_position declared;                   /**< Where it is declared. */
+    ptx_position declared;
 } ptx_source_name;
 
 /** A source variable that lies inside a function's `__local_depot`. */
 typedef struct ptx_part {
-    uint64_t offset;        /**< From the start of the depot. */
-    uint64_t size;          /**< In bytes. */
-    ptx_source_name source; /**< Its name. */
+    uint64_t offset; /**< From the start of the depot. */
+    uint64_t size;
+    ptx_source_name source;
 } ptx_part;
 
 /** An address within an initialiser. It is 8 bytes long unless `byte` picks one of them. */
 typedef struct ptx_relocation {
     uint64_t offset;    /**< Where in the variable it goes. */
     const char *symbol; /**< A module-scope variable or a function. */
-    int64_t addend;     /**< Added to the symbol's address. */
-    bool generic;       /**< Written `generic(symbol)`. */
-    int byte;           /**< -1, or which byte a mask such as `0xFF00(symbol)` takes. */
+    int64_t addend;
+    bool generic; /**< Written `generic(symbol)`. */
+    int byte;     /**< -1, or which byte a mask such as `0xFF00(symbol)` takes. */
 } ptx_relocation;
 
 /** A variable or parameter in any space but the registers. */
 typedef struct ptx_variable {
-    const char *name;            /**< As in the PTX. */
-    ptx_space space;             /**< Never generic. */
-    ptx_type type;               /**< Of one element. */
-    uint64_t size;               /**< In bytes; 0 for `name[]`. */
-    uint32_t alignment;          /**< In bytes, never 0. */
-    bool is_array;               /**< Declared with brackets. */
-    bool is_extern;              /**< `.extern`. */
-    bool is_visible;             /**< `.visible`, `.weak` or `.common`. */
-    bool is_managed;             /**< `.attribute(.managed)`. */
-    const uint8_t *initial;      /**< The first `initial_size` bytes; the rest are zero. */
-    uint64_t initial_size;       /**< Bytes in `initial`. */
+    const char *name;   /**< As in the PTX. */
+    ptx_space space;    /**< Never generic. */
+    ptx_type type;      /**< Of one element. */
+    uint64_t size;      /**< In bytes; 0 for `name[]`. */
+    uint32_t alignment; /**< In bytes, never 0. */
+    bool is_array;
+    bool is_extern;
+    bool is_visible;        /**< `.visible`, `.weak` or `.common`. */
+    bool is_managed;        /**< `.attribute(.managed)`. */
+    const uint8_t *initial; /**< The first `initial_size` bytes; the rest are zero. */
+    uint64_t initial_size;
     ptx_relocation *relocations; /**< Addresses to write over `initial`. */
-    size_t relocation_count;     /**< Entries in `relocations`. */
-    ptx_part *parts;             /**< From DWARF, by offset; they may overlap. */
-    size_t part_count;           /**< Entries in `parts`. */
-    ptx_source_name source;      /**< For a parameter too. */
+    size_t relocation_count;
+    ptx_part *parts; /**< From DWARF, by offset; they may overlap. */
+    size_t part_count;
+    ptx_source_name source; /**< For a parameter too. */
 } ptx_variable;
 
 /** A register that some instruction uses. A vector register is one entry for each element. */
 typedef struct ptx_register {
-    const char *name;       /**< As in the PTX: `%r5`, `%SP`. */
-    ptx_type type;          /**< As declared. */
+    const char *name; /**< As in the PTX: `%r5`, `%SP`. */
+    ptx_type type;
     ptx_source_name source; /**< The variable that DWARF says it holds. */
 } ptx_register;
 
@@ -124,50 +124,48 @@ typedef enum ptx_operand_kind {
     PTX_SINK,     /**< `_`, and the prototype or target list that ends an indirect call. */
 } ptx_operand_kind;
 
-/** An operand. */
+/** An operand. Its kind says which fields hold. */
 typedef struct ptx_operand {
-    ptx_operand_kind kind;     /**< Says which fields hold. */
-    bool negated;              /**< `!p`. */
-    uint32_t index;            /**< See the kinds. */
-    int64_t value;             /**< See the kinds. */
-    const char *name;          /**< See the kinds; for a register, a selector such as "b0". */
-    struct ptx_operand *items; /**< See the kinds. */
-    size_t item_count;         /**< Entries in `items`. */
+    ptx_operand_kind kind;
+    bool negated; /**< `!p`. */
+    uint32_t index;
+    int64_t value;
+    const char *name; /**< See the kinds; for a register, a selector such as "b0". */
+    struct ptx_operand *items;
+    size_t item_count;
 } ptx_operand;
 
 enum { PTX_MAX_TYPES = 4 };
 
 /** An instruction. The parser accepts any opcode with any modifiers. */
 typedef struct ptx_instruction {
-    const char *spelling;          /**< Whole: "ld.global.nc.v2.f32". */
-    const char *opcode;            /**< "ld". */
-    const char **modifiers;        /**< All but the types, without dots: "global", "nc", "v2". */
-    size_t modifier_count;         /**< Entries in `modifiers`. */
+    const char *spelling;   /**< Whole: "ld.global.nc.v2.f32". */
+    const char *opcode;     /**< "ld". */
+    const char **modifiers; /**< All but the types, without dots: "global", "nc", "v2". */
+    size_t modifier_count;
     ptx_type types[PTX_MAX_TYPES]; /**< In written order, then PTX_NO_TYPE. */
     const ptx_operand *guard;      /**< `@p` or `@!p`, or NULL. */
-    ptx_operand *operands;         /**< In written order. */
-    size_t operand_count;          /**< Entries in `operands`. */
-    ptx_position position;         /**< From the last `.loc` whose line is not 0. */
+    ptx_operand *operands;
+    size_t operand_count;
+    ptx_position position; /**< From the last `.loc` whose line is not 0. */
 } ptx_instruction;
 
 /** A kernel or device function that has a body. */
 typedef struct ptx_function {
     const char *name;        /**< Mangled. */
     const char *source_name; /**< "smooth" or "reduce<float, 256>": no parameter list. */
-    bool is_kernel;          /**< `.entry`. */
-    bool is_visible;         /**< `.visible` or `.weak`. */
+    bool is_kernel;
+    bool is_visible; /**< `.visible` or `.weak`. */
     /** The results, then the parameters, then the variables of every block of the body. */
     ptx_variable *variables;
-    size_t result_count;           /**< Results in `variables`. */
-    size_t parameter_count;        /**< Parameters in `variables`. */
-    size_t variable_count;         /**< All entries in `variables`. */
-    ptx_register *registers;       /**< Equal names in different blocks are different entries. */
-    size_t register_count;         /**< Entries in `registers`. */
-    ptx_instruction *instructions; /**< In written order. */
-    size_t instruction_count;      /**< Entries in `instructions`. */
-    uint32_t max_threads;          /**< The product of `.maxntid`, or 0. */
-    uint32_t required_threads[3];  /**< `.reqntid`, or zeros. */
-    bool uses_clusters;            /**< Has a cluster directive. */
+    size_t result_count, parameter_count, variable_count;
+    ptx_register *registers; /**< Equal names in different blocks are different entries. */
+    size_t register_count;
+    ptx_instruction *instructions;
+    size_t instruction_count;
+    uint32_t max_threads;         /**< The product of `.maxntid`, or 0. */
+    uint32_t required_threads[3]; /**< `.reqntid`, or zeros. */
+    bool uses_clusters;
 } ptx_function;
 
 /** One PTX text. */
@@ -175,10 +173,10 @@ typedef struct ptx_module {
     unsigned target;         /**< 80 for `sm_80`. */
     bool is_debug;           /**< Compiled with `-G`. */
     ptx_variable *variables; /**< Module scope, each name once. */
-    size_t variable_count;   /**< Entries in `variables`. */
+    size_t variable_count;
     ptx_function *functions; /**< Definitions only. */
-    size_t function_count;   /**< Entries in `functions`. */
-    struct arena *arena;     /**< Owns everything above. */
+    size_t function_count;
+    struct arena *arena; /**< Owns everything above. */
 } ptx_module;
 
 /** A type's size in bytes; a predicate's is 1. */

@@ -7,7 +7,7 @@
 
 /** How a declaration is linked. */
 typedef struct ptx_linkage {
-    bool is_extern;  /**< `.extern`. */
+    bool is_extern;
     bool is_visible; /**< `.visible`, `.weak` or `.common`. */
 } ptx_linkage;
 

@@ -119,13 +119,14 @@ Test(sim_properties, a_stray_or_stale_address_leads_to_its_own_allocation)
 {
     enum { ALLOCATIONS = 3000, STRAY = 1 << 20 };
     memory *device = memory_create(UINT64_C(1) << 40);
+    region *made[ALLOCATIONS];
     for (unsigned i = 0; i < ALLOCATIONS; i++) {
-        region *made = memory_allocate(device, REGION_DEVICE, 1 + below(1000));
+        made[i] = memory_allocate(device, REGION_DEVICE, 1 + below(1000));
         if (below(2))
-            memory_free(device, made, (ptx_position){0});
+            memory_free(device, made[i], (ptx_position){0});
     }
     for (size_t i = 0; i < ALLOCATIONS; i++) {
-        const region *own = memory_region(device, i);
+        const region *own = made[i];
         if (memory_find(device, own->address + below(2 * STRAY) - STRAY) != own)
             cr_assert_fail("an address near allocation %zu leads elsewhere", i);
     }

@@ -3,7 +3,6 @@
 #ifndef PITFALLS_SIM_CODE_DECODE_DECODER_H
 #define PITFALLS_SIM_CODE_DECODE_DECODER_H
 
-#include "base/table.h"
 #include "sim/code/linkage.h"
 
 /** Where one of the function's own variables lives. */

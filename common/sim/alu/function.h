@@ -2,16 +2,16 @@
  *  Turns an expression for one lane into a function for a warp.
  *
  *  The expression names its sources `A`, `B`, `C` and `D`, and may use `mode`. */
-#ifndef PITFALLS_SIM_ALU_ROUTINE_H
-#define PITFALLS_SIM_ALU_ROUTINE_H
+#ifndef PITFALLS_SIM_ALU_FUNCTION_H
+#define PITFALLS_SIM_ALU_FUNCTION_H
 
 #include "sim/alu/alu.h"
 
 /** One computation, compiled for each kind of processor. */
-typedef struct alu_routine {
-    alu_function *portable; /**< Runs anywhere. */
-    alu_function *avx2;     /**< Needs lanes_have_avx2(). */
-} alu_routine;
+typedef struct alu_variants {
+    alu_function *portable;
+    alu_function *avx2; /**< Needs lanes_have_avx2(). */
+} alu_variants;
 
 /** @name Lane types, spelt as in PTX
  *  @{ */
@@ -51,17 +51,20 @@ typedef double f64;   /**< Double precision. */
     }
 
 /* clang-format off */
-/** Defines a routine that is compiled twice. Its expression must be fit to vectorise. */
+/** Defines a function that is compiled twice. Its expression must be fit to vectorise. */
 #define FAST_MIXED(name, ...)                                             \
     __attribute__((flatten)) ALU_LOOP(name##_portable, __VA_ARGS__)       \
     WITH_AVX2 __attribute__((flatten)) ALU_LOOP(name##_avx2, __VA_ARGS__) \
-    static const alu_routine name = {name##_portable, name##_avx2}
+    static const alu_variants name = {name##_portable, name##_avx2}
 /* clang-format on */
 
-/** Defines a routine for a rare instruction, compiled once. */
+/** Defines the variants of an alu_function that is compiled once. */
+#define ONCE(name, function) static const alu_variants name = {function, function}
+
+/** Defines a function for a rare instruction, compiled once. */
 #define PLAIN_MIXED(name, ...)             \
     ALU_LOOP(name##_portable, __VA_ARGS__) \
-    static const alu_routine name = {name##_portable, name##_portable}
+    ONCE(name, name##_portable)
 
 /** FAST_MIXED() for sources of one type. */
 #define FAST(name, result, source, expression) \
@@ -71,7 +74,7 @@ typedef double f64;   /**< Double precision. */
 #define PLAIN(name, result, source, expression) \
     PLAIN_MIXED(name, result, source, source, source, expression)
 
-/** Marks a helper of PLAIN() routines, so that it is compiled once and not for each lane. */
+/** Marks a helper of PLAIN() functions, so that it is compiled once and not for each lane. */
 #define OUT_OF_LINE __attribute__((noinline))
 
 #endif

@@ -1,2 +1,0 @@
-// Temporary: include "base/library_files.h".
-#include "base/library_files.h"
