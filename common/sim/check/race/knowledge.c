@@ -40,12 +40,12 @@ knowledge knowledge_join(knowledge_graph *self, knowledge a, knowledge b)
     if (older <= self->before_first || older == newer || top->parents[0] == older ||
         top->parents[1] == older)
         return newer;
-    int64_t latest = node_at(self, older)->fact.lanes_time;
+    stamp latest = node_at(self, older)->fact.lanes_time;
     latest = top->fact.lanes_time > latest ? top->fact.lanes_time : latest;
     return add_node(self, (knowledge_node){.fact.lanes_time = latest, .parents = {older, newer}});
 }
 
-static int64_t time_at(const knowledge_graph *self, size_t place)
+static stamp time_at(const knowledge_graph *self, size_t place)
 {
     return node_at(self, self->frontier[place])->fact.lanes_time;
 }
@@ -55,7 +55,7 @@ static void push(knowledge_graph *self, knowledge number)
     if (!number || node_at(self, number)->search == self->search)
         return;
     node_at(self, number)->search = self->search;
-    int64_t time = node_at(self, number)->fact.lanes_time;
+    stamp time = node_at(self, number)->fact.lanes_time;
     size_t place = self->frontier_count++;
     for (; place && time_at(self, (place - 1) / 2) < time; place = (place - 1) / 2)
         self->frontier[place] = self->frontier[(place - 1) / 2];

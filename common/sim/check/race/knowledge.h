@@ -9,17 +9,21 @@
 
 #include "sim/event/observer.h"
 
+/** An access: time, then site, then thread. Later ones are greater, and 0 is none. A time by
+ *  itself is a stamp with the lower fields zero. */
+typedef int64_t stamp;
+
 /** A node, with all those that it came from. 0, or one from an earlier launch, is nothing. */
 typedef uint32_t knowledge;
 
-/** The accesses that are ordered before a fence. The times are stamps. */
+/** The accesses that are ordered before a fence. */
 typedef struct fact {
     uint64_t block;      /**< Whose they are. */
     unsigned warp;       /**< The fence's warp. */
     lane_mask lanes;     /**< The fence's lanes. */
-    int64_t lanes_time;  /**< Those lanes' accesses before this. */
-    int64_t warp_time;   /**< Their warp's before this. */
-    int64_t block_time;  /**< Their block's before this. */
+    stamp lanes_time;  /**< Those lanes' accesses before this. */
+    stamp warp_time;   /**< Their warp's before this. */
+    stamp block_time;  /**< Their block's before this. */
     bool is_block_scope; /**< It counts only within the block. */
 } fact;
 
@@ -27,7 +31,7 @@ typedef struct fact {
 typedef struct stamped_access {
     uint64_t block;
     unsigned thread;
-    int64_t time;      /**< Its stamp. */
+    stamp time;
     bool in_own_block; /**< The asker is in the same block. */
 } stamped_access;
 typedef stamped_access deed; // OLD
@@ -52,7 +56,6 @@ knowledge knowledge_add(knowledge_graph *self, knowledge known, fact learnt);
 knowledge knowledge_join(knowledge_graph *self, knowledge a, knowledge b);
 /** Whether `known` includes an access. */
 bool knowledge_covers(knowledge_graph *self, knowledge known, stamped_access asked);
-/** Frees the nodes. */
 void knowledge_forget(knowledge_graph *self);
 
 #endif

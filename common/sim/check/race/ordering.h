@@ -9,11 +9,7 @@
 
 #include "sim/check/race/knowledge.h"
 
-/** An access: time, then site, then thread. Later ones are greater, and 0 is none. A time by
- *  itself is a stamp with the lower fields zero. */
-typedef int64_t stamp;
-
-enum { STAMP_THREADS = 1024, STAMP_THREAD_BITS = 10, STAMP_TIME_SHIFT = 30 };
+enum { STAMP_THREADS = CARD_BLOCK_THREADS, STAMP_THREAD_BITS = 10, STAMP_TIME_SHIFT = 30 };
 
 /** The thread of a stamp, within its block. */
 static inline unsigned stamp_thread(stamp made)
@@ -59,11 +55,9 @@ typedef struct ordering {
     knowledge_graph graph; /**< Fences and flags. */
 } ordering;
 
-/** A launch starts. */
 void ordering_start(ordering *self);
 /** Frees what the launch needed. */
 void ordering_finish(ordering *self);
-/** A block starts. */
 void ordering_start_block(ordering *self, const block_view *block);
 /** Makes a block the current one. */
 void ordering_switch(ordering *self, const block_view *block);
@@ -83,8 +77,7 @@ void ordering_release(ordering *self, unsigned thread, knowledge *flag);
 /** One of its threads reads a flag. */
 void ordering_acquire(ordering *self, unsigned thread, knowledge flag);
 
-/** Whether an access of this launch is ordered before what a thread of the current block does now.
- */
+/** Whether an access of this launch precedes what a thread of the current block does now. */
 bool ordering_precedes(ordering *self, stamp earlier, bool is_shared, unsigned thread);
 
 #endif
