@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "sim/check/checker.h"
-#include "sim/record/recorder.h" // OLD
 
 #include <stdlib.h>
 
@@ -32,12 +31,6 @@ static void keep_launch(observer *self, const launch *config)
 static void free_checker(observer *self)
 {
     free(self);
-}
-
-// OLD
-observer *checkers_create(const check_context *context)
-{
-    return checkers_prepend(context, recorders_create(context));
 }
 
 observer *checkers_prepend(const check_context *context, observer *rest)

@@ -6,7 +6,6 @@
 #include "sim/check/context.h"
 #include "sim/event/observer.h"
 
-observer *checkers_create(const check_context *context); // OLD
 /** Makes every checker, as a list of observers that goes on with `rest`, which may be NULL. */
 observer *checkers_prepend(const check_context *context, observer *rest);
 /** Destroys a whole list of observers. */

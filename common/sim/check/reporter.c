@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "protocol/report_file.h"
-#include "render/finding_print.h" // OLD
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +17,6 @@ typedef struct entry {
     uint64_t written_count; /**< 0 if it must be written whatever else holds. */
     finding_severity written_severity;
     size_t written_locations;
-    const char *written_message; // OLD
 } entry;
 
 struct reporter {
@@ -138,7 +136,6 @@ static bool write_if_stale(reporter *self, unsigned id, bool exact)
     entry *known = &self->entries[id - 1];
     uint64_t count = item->count - known->inherited;
     bool is_stale = known->written_severity != item->severity ||
-                    known->written_message != item->message || // OLD
                     known->written_locations != item->location_count ||
                     (exact ? count != known->written_count : count >= 2 * known->written_count);
     if (!self->path || !count || !is_stale)
@@ -148,7 +145,6 @@ static bool write_if_stale(reporter *self, unsigned id, bool exact)
     known->written_count = count;
     known->written_severity = item->severity;
     known->written_locations = item->location_count;
-    known->written_message = item->message; // OLD
     return true;
 }
 
@@ -165,8 +161,6 @@ bool reporter_flush(reporter *self)
 
 bool reporter_finish(reporter *self)
 {
-    for (size_t i = 0; !self->path && i < self->findings.count; i++)        // OLD
-        finding_print(stderr, self->findings.items[i], (finding_style){0}); // OLD
     for (unsigned id = 1; id <= self->findings.count; id++)
         if (!write_if_stale(self, id, true))
             return false;
@@ -180,23 +174,4 @@ void reporter_forked(reporter *self)
         self->entries[i].inherited = self->findings.items[i]->count;
         self->entries[i].written_count = 0;
     }
-}
-
-// OLD
-static report_key from_old(finding_key key)
-{
-    uintptr_t hash = 0;
-    for (const char *c = key.kind; *c; c++)
-        hash = hash * 131 + (unsigned char)*c;
-    return (report_key){0, key.first, key.other, key.subject, (const void *)hash, 0};
-}
-
-finding *reporter_find(reporter *self, finding_key key)
-{
-    return reporter_repeat(self, from_old(key), 0);
-}
-
-void reporter_add(reporter *self, finding_key key, finding *item)
-{
-    reporter_insert(self, from_old(key), item);
 }

@@ -46,14 +46,4 @@ void reporter_forked(reporter *self);
 /** Whether two positions are on the same line of the same file. */
 bool same_line(ptx_position a, ptx_position b);
 
-// OLD: use report_key, reporter_repeat and reporter_insert
-typedef struct finding_key {
-    const char *kind;
-    ptx_position first;
-    ptx_position other;
-    uint64_t subject;
-} finding_key;
-finding *reporter_find(reporter *self, finding_key key);
-void reporter_add(reporter *self, finding_key key, finding *item);
-
 #endif

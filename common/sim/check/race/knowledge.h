@@ -21,9 +21,9 @@ typedef struct fact {
     uint64_t block;      /**< Whose they are. */
     unsigned warp;       /**< The fence's warp. */
     lane_mask lanes;     /**< The fence's lanes. */
-    stamp lanes_time;  /**< Those lanes' accesses before this. */
-    stamp warp_time;   /**< Their warp's before this. */
-    stamp block_time;  /**< Their block's before this. */
+    stamp lanes_time;    /**< Those lanes' accesses before this. */
+    stamp warp_time;     /**< Their warp's before this. */
+    stamp block_time;    /**< Their block's before this. */
     bool is_block_scope; /**< It counts only within the block. */
 } fact;
 
@@ -34,7 +34,6 @@ typedef struct stamped_access {
     stamp time;
     bool in_own_block; /**< The asker is in the same block. */
 } stamped_access;
-typedef stamped_access deed; // OLD
 
 enum { KNOWLEDGE_BUCKETS = 4096 };
 

@@ -228,5 +228,5 @@ bool ordering_precedes(ordering *self, stamp earlier, bool is_shared, unsigned t
     knowledge known = known_by(block, thread);
     return known && knowledge_covers(&self->graph, known,
                                      (stamped_access){its_block, its_thread, earlier,
-                                                       its_block == block->number});
+                                                      its_block == block->number});
 }

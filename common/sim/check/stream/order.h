@@ -25,9 +25,6 @@ typedef struct vector_clock {
 uint64_t vector_clock_tick(const vector_clock *self, size_t slot);
 /** Moves a slot on to `tick`, unless it is there already. */
 void vector_clock_raise(vector_clock *self, size_t slot, uint64_t tick);
-// OLD
-#define vector_clock_advance(self, slot) \
-    vector_clock_raise(self, slot, vector_clock_tick(self, slot) + 1)
 /** Moves on so as to come after `other` too. */
 void vector_clock_join(vector_clock *self, const vector_clock *other);
 /** Whether all the work that is over at `other` is over at `self`. */
