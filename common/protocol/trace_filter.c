@@ -72,7 +72,7 @@ static bool parse_array(const char *text, trace_filter *filter)
     filter->array_length = strcspn(text, "[] ");
     text += filter->array_length;
     while (take(&text, "["))
-        if (filter->index_count == TRACE_MAX_INDEXES ||
+        if (filter->index_count == FINDING_MAX_AXES ||
             !parse_range(&text, &filter->indexes[filter->index_count++]))
             return false;
     return filter->array_length > 0 && !*text;
@@ -160,24 +160,12 @@ bool trace_wants_array(const trace_filter *self, const char *name)
                             strncmp(name, self->array, self->array_length) == 0);
 }
 
-static bool in_range(const trace_filter *self, size_t axis, int64_t index)
+bool trace_wants_element(const trace_filter *self, finding_index element)
 {
-    return axis >= self->index_count ||
-           (index >= self->indexes[axis].first && index <= self->indexes[axis].last);
-}
-
-bool trace_wants_element(const trace_filter *self, const uint32_t dimensions[TRACE_MAX_INDEXES],
-                         int64_t element)
-{
-    for (size_t axis = TRACE_MAX_INDEXES - 1; axis > 0; axis--) {
-        if (!dimensions[axis]) {
-            if (axis < self->index_count)
-                return false;
-            continue;
-        }
-        if (!in_range(self, axis, element % dimensions[axis]))
-            return false;
-        element /= dimensions[axis];
-    }
-    return in_range(self, 0, element);
+    // A variable that is no array is its own element 0.
+    bool passes = self->index_count <= (element.rank ? element.rank : 1);
+    for (size_t axis = 0; axis < self->index_count; axis++)
+        passes &= element.axes[axis] >= self->indexes[axis].first &&
+                  element.axes[axis] <= self->indexes[axis].last;
+    return passes;
 }

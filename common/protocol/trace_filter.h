@@ -6,16 +6,16 @@
 #ifndef PITFALLS_PROTOCOL_TRACE_FILTER_H
 #define PITFALLS_PROTOCOL_TRACE_FILTER_H
 
+#include "protocol/wording.h"
+
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 /** Names the file. */
 #define TRACE_VARIABLE "PITFALLS_TRACE"
 /** Holds the options. */
 #define TRACE_FILTER_VARIABLE "PITFALLS_TRACE_FILTER"
 
-enum { TRACE_DEFAULT_LIMIT = 60, TRACE_MAX_INDEXES = 4 };
+enum { TRACE_DEFAULT_LIMIT = 60 };
 
 /** A block or a thread. */
 typedef struct trace_place {
@@ -39,7 +39,7 @@ typedef struct trace_filter {
     uint64_t line;
     const char *array; /**< An array's name, not terminated. */
     size_t array_length;
-    trace_range indexes[TRACE_MAX_INDEXES]; /**< Its indexes, outermost first. */
+    trace_range indexes[FINDING_MAX_AXES]; /**< Its indexes, outermost first. */
     size_t index_count;
     bool barriers;  /**< Show contents at barriers, not accesses. */
     uint64_t limit; /**< The most lines; never 0. */
@@ -56,8 +56,7 @@ bool trace_wants_place(const trace_place *self, uint64_t number, uint32_t width,
 bool trace_wants_line(const trace_filter *self, const char *file, unsigned line);
 /** Whether an array's name passes; it may be NULL. */
 bool trace_wants_array(const trace_filter *self, const char *name);
-/** Whether a flattened element passes, in an array with these extents, which end with 0. */
-bool trace_wants_element(const trace_filter *self, const uint32_t dimensions[TRACE_MAX_INDEXES],
-                         int64_t element);
+/** Whether an element's indexes pass. */
+bool trace_wants_element(const trace_filter *self, finding_index element);
 
 #endif

@@ -5,24 +5,23 @@
 #include <inttypes.h>
 #include <string.h>
 
-array_view array_view_of(const launch *config, const region *array, uint32_t size)
+ptx_source_name array_view(const launch *config, const region *array, uint32_t size)
 {
-    array_view view = {name_in_source(config, array), name_start(config, array)};
-    if (!view.source.element_size)
-        view.source.element_size = size;
+    ptx_source_name view = name_in_source(config, array);
+    view.element_size = view.element_size ? view.element_size : size;
     return view;
 }
 
-int64_t array_element(const array_view *view, int64_t offset)
+finding_index element_at(const launch *config, const region *array, int64_t offset, uint32_t size)
 {
-    int64_t size = view->source.element_size;
-    int64_t distance = (int64_t)((uint64_t)offset - (uint64_t)view->start);
-    return distance / size - (distance % size < 0);
+    finding_location at;
+    locate_element(&at, config, array, offset, size);
+    return at.element;
 }
 
-ptx_type value_type(const array_view *view, ptx_type accessed, uint32_t size)
+ptx_type value_type(const ptx_source_name *view, ptx_type accessed, uint32_t size)
 {
-    ptx_type declared = view->source.element_type;
+    ptx_type declared = view->element_type;
     if (declared != PTX_NO_TYPE && size % ptx_type_size(declared) == 0)
         return declared;
     if (accessed == PTX_NO_TYPE || size % ptx_type_size(accessed) != 0)
@@ -84,13 +83,6 @@ bool is_never_written(const region *array, uint64_t offset, uint32_t size)
             return false;
     }
     return true;
-}
-
-finding_action action_of(const site *where)
-{
-    return where->kind == ACCESS_READ    ? ACTION_READ
-           : where->kind == ACCESS_WRITE ? ACTION_WRITE
-                                         : ACTION_UPDATE;
 }
 
 const char *fault_remark(enum fault_cause cause)

@@ -5,16 +5,10 @@
 
 #include "sim/check/naming.h"
 
-/** A region as the launch's source sees it. */
-typedef struct array_view {
-    ptx_source_name source; /**< Its `element_size` is never 0. */
-    int64_t start;          /**< The offset of element 0. */
-} array_view;
-
-/** The view that name_element() takes for an access of `size` bytes. */
-array_view array_view_of(const launch *config, const region *array, uint32_t size);
-/** The element that an offset lies in. */
-int64_t array_element(const array_view *view, int64_t offset);
+/** The array as the source sees it in an access of `size` bytes. Its `element_size` is not 0. */
+ptx_source_name array_view(const launch *config, const region *array, uint32_t size);
+/** The element that an offset lies in, as findings number it. */
+finding_index element_at(const launch *config, const region *array, int64_t offset, uint32_t size);
 
 /** How to write values. */
 typedef struct value_format {
@@ -23,13 +17,11 @@ typedef struct value_format {
 } value_format;
 
 /** The type to read `size` bytes as: the source's if it is known and fits, else `accessed`. */
-ptx_type value_type(const array_view *view, ptx_type accessed, uint32_t size);
+ptx_type value_type(const ptx_source_name *view, ptx_type accessed, uint32_t size);
 /** "42", or "{1, 2}" if the bytes hold several numbers. */
 phrase value_text(const void *bytes, uint32_t size, value_format format);
 /** Whether no bit of `size` bytes of a region has been written. */
 bool is_never_written(const region *array, uint64_t offset, uint32_t size);
-/** What an instruction does, as findings and scenes have it. */
-finding_action action_of(const site *where);
 /** Why an access is not made, as a clause to follow its element: "which has been freed". */
 const char *fault_remark(enum fault_cause cause);
 

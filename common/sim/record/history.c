@@ -105,13 +105,13 @@ unsigned lane_thread(lane_access at)
     return at.access->warp * WARP_SIZE + at.lane;
 }
 
-array_view access_view(const history *self, const history_entry *access)
+ptx_source_name access_view(const history *self, const history_entry *access)
 {
-    return array_view_of(self->config, access->array, access->size);
+    return array_view(self->config, access->array, access->size);
 }
 
 int64_t lane_element(const history *self, lane_access at)
 {
-    array_view view = access_view(self, at.access);
-    return array_element(&view, at.access->offsets[at.lane]);
+    return element_at(self->config, at.access->array, at.access->offsets[at.lane], at.access->size)
+        .flat;
 }

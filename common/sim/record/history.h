@@ -61,7 +61,7 @@ const history_entry *history_next(const history *self, const history_entry *prev
 /** The flattened thread. */
 unsigned lane_thread(lane_access at);
 /** The array of an access, as the source sees it. */
-array_view access_view(const history *self, const history_entry *access);
+ptx_source_name access_view(const history *self, const history_entry *access);
 /** The flattened element. */
 int64_t lane_element(const history *self, lane_access at);
 

@@ -1,11 +1,211 @@
 #include "sim/record/pictures.h"
 
 #include "base/text.h"
-#include "sim/record/choose.h"
+#include "sim/record/scene_tree.h"
+#include "sim/record/scene_warp.h"
+#include "sim/record/scene_wiring.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+static bool is_at(const history_entry *access, const finding_location *at)
+{
+    const ptx_position *position = &access->site->position;
+    return access->array && position->line == at->line && position->file && at->file &&
+           strcmp(position->file, at->file) == 0;
+}
+
+static bool is_on_a_line_of(const history_entry *access, const finding *item)
+{
+    for (size_t i = 0; i < item->location_count; i++)
+        if (is_at(access, &item->locations[i]))
+            return true;
+    return false;
+}
+
+/** The next access after `previous` that a location describes. In a loop there may be several. */
+static lane_access next_described(const history *past, const finding_location *at,
+                                  const history_entry *previous)
+{
+    unsigned lane = (unsigned)at->thread.flat % WARP_SIZE;
+    for (const history_entry *each = previous; (each = history_next(past, each));)
+        if (is_at(each, at) && !each->is_fault && site_action(each->site) == at->action &&
+            each->block == (uint64_t)at->block.flat && each->warp == at->thread.flat / WARP_SIZE &&
+            (each->lanes & lane_bit(lane)) && each->array->address == at->allocation &&
+            (uint64_t)(at->offset - each->offsets[lane]) < each->size)
+            return (lane_access){each, lane};
+    return (lane_access){0};
+}
+
+/** The first two accesses that the finding describes and that no barrier separates. */
+static scene *scene_of_race(const history *past, const finding *item)
+{
+    const finding_location *at = item->locations;
+    lane_access pair[] = {next_described(past, &at[0], NULL), next_described(past, &at[1], NULL)};
+    while (pair[0].access && pair[1].access) {
+        const history_entry *first = pair[0].access, *second = pair[1].access;
+        if (first->block != second->block || first->interval == second->interval)
+            return scene_pair(past, pair[0], pair[1], true);
+        size_t earlier = second->interval < first->interval;
+        pair[earlier] = next_described(past, &at[earlier], pair[earlier].access);
+    }
+    return NULL;
+}
+
+static lane_access lowest_of(const history_entry *access, lane_mask lanes)
+{
+    return (lane_access){access, first_lane(lanes)};
+}
+
+static scene *scene_of_stray(const history *past, const finding *item, scene_marks marks)
+{
+    FOR_ACCESSES (each, past) {
+        lane_mask wrong = marked_lanes(each, marks);
+        if (wrong && is_on_a_line_of(each, item))
+            return scene_elements(past, lowest_of(each, wrong), marks);
+    }
+    return NULL;
+}
+
+static scene *scene_of_loss(const history *past, const finding *item)
+{
+    // The oldest block may have lost its start from the history, so take the newest.
+    const history_entry *store = NULL;
+    FOR_ACCESSES (each, past)
+        if (is_on_a_line_of(each, item) && each->array->kind == REGION_SHARED &&
+            each->site->kind == ACCESS_WRITE)
+            store = each;
+    return store ? scene_tree(past, store) : NULL;
+}
+
+/** Bytes between its first lane's element and its last's. */
+static int64_t spread_of(const history_entry *access)
+{
+    unsigned last = 31 - (unsigned)__builtin_clz(access->lanes);
+    return llabs(access->offsets[last] - access->offsets[first_lane(access->lanes)]);
+}
+
+/** Keeps the more wasteful access, or else the one with more lanes, or else the more strided. */
+static void keep_worse(const history_entry **worst, const history_entry *other)
+{
+    int64_t excess = *worst ? access_waste(other) - access_waste(*worst) : 1;
+    if (excess == 0)
+        excess = (int)lane_count(other->lanes) - (int)lane_count((*worst)->lanes);
+    if (excess == 0)
+        excess = spread_of(other) - spread_of(*worst);
+    if (excess > 0)
+        *worst = other;
+}
+
+static scene *scene_of_waste(const history *past, const finding *item, bool in_shared)
+{
+    const history_entry *worst = NULL;
+    FOR_ACCESSES (each, past)
+        if (is_on_a_line_of(each, item) && !each->is_fault &&
+            (each->array->kind == REGION_SHARED) == in_shared)
+            keep_worse(&worst, each);
+    return worst ? scene_warp(past, worst, RANK_SLOW) : NULL;
+}
+
+/** NULL if the history does not hold the accesses that the finding speaks of. */
+static scene *scene_of_finding(const history *past, const finding *item)
+{
+    switch (item->type.kind) {
+    case KIND_RACE:
+        return scene_of_race(past, item);
+    case KIND_UNREAD_WRITE:
+        return scene_of_loss(past, item);
+    case KIND_UNCOALESCED:
+    case KIND_BANK_CONFLICT:
+        return scene_of_waste(past, item, item->type.kind == KIND_BANK_CONFLICT);
+    case KIND_UNINITIALIZED:
+        return scene_of_stray(past, item, MARK_UNSET);
+    default:
+        return scene_of_stray(past, item, MARK_FAULTS);
+    }
+}
+
+/** The first read of a value that another thread stored before a barrier. */
+static scene *scene_of_exchange(const history *past, const history_entry *within)
+{
+    hash_table stores = {.record_size = sizeof(lane_access)};
+    scene *made = NULL;
+    FOR_ACCESSES (each, past) {
+        bool is_relevant =
+            each->array == within->array && each->block == within->block && !each->is_fault;
+        FOR_LANES_IN (lane, is_relevant && !made ? each->lanes : 0) {
+            lane_access now = {each, lane};
+            lane_access *store = table_record(&stores, &each->offsets[lane], sizeof *each->offsets);
+            if (each->site->kind != ACCESS_READ)
+                *store = now;
+            else if (!made && store->access && store->access->interval < each->interval &&
+                     lane_thread(*store) != lane_thread(now))
+                made = scene_pair(past, *store, now, false);
+        }
+    }
+    table_clear(&stores);
+    return made;
+}
+
+/** Writes and frees a scene, if there is one. Only the checker knows whether a sum that is never
+ *  read matters, so a loss is shown only with a finding. */
+static void send_scene(int file, scene *made)
+{
+    if (!made)
+        return;
+    if (made->has_finding || made->rank != RANK_LOSS)
+        scene_write(file, made);
+    free(made->items);
+    free(made);
+}
+
+/** A line that reads an array twice, as a stencil does, makes the most telling picture. */
+static bool is_second_read(const history_entry *previous, const history_entry *next)
+{
+    return previous->site != next->site && previous->site->kind == ACCESS_READ &&
+           next->site->kind == ACCESS_READ &&
+           previous->site->position.line == next->site->position.line;
+}
+
+static void survey_array(const history *past, const history_entry *first, int file)
+{
+    const history_entry *worst = first;
+    const history_entry *previous = first;
+    const history_entry *richest = NULL;
+    FOR_ACCESSES (each, past) {
+        if (each->array != first->array || each->block != first->block || each->is_fault)
+            continue;
+        keep_worse(&worst, each);
+        if (!richest && is_second_read(previous, each))
+            richest = previous;
+        previous = each;
+    }
+    richest = richest ? richest : first;
+    send_scene(file, scene_elements(past, lowest_of(richest, richest->lanes), MARK_NOTHING));
+    send_scene(file, scene_warp(past, worst, RANK_DETAIL));
+    if (first->array->kind == REGION_SHARED) {
+        send_scene(file, scene_tree(past, first));
+        send_scene(file, scene_of_exchange(past, first));
+    }
+}
+
+static void survey_block(const history *past, uint64_t block, int file)
+{
+    const region *arrays[MOST_ARRAYS];
+    size_t count = 0;
+    FOR_ACCESSES (each, past) {
+        size_t known = 0;
+        while (known < count && arrays[known] != each->array)
+            known++;
+        if (!each->array || each->block != block || each->is_fault || known < count ||
+            count == MOST_ARRAYS)
+            continue;
+        arrays[count++] = each->array;
+        survey_array(past, each, file);
+    }
+}
 
 /** Called when a stretch between barriers is complete, so that all of its threads are there. */
 static void draw_new_findings(picture_recorder *self)
@@ -19,8 +219,7 @@ static void draw_new_findings(picture_recorder *self)
             continue;
         made->has_finding = true;
         made->finding = item->identity;
-        scene_write(self->file, made);
-        scene_free(made);
+        send_scene(self->file, made);
         self->findings_drawn++;
     }
 }

@@ -1,6 +1,6 @@
 /** @file
- *  Decides when to take scenes from a launch's history: one for each new finding, and a survey of
- *  the first block of each kernel. */
+ *  Decides which accesses of a launch's history are worth a picture: those of each new finding,
+ *  and a survey of how the first block of each kernel uses its arrays. */
 #ifndef PITFALLS_SIM_RECORD_PICTURES_H
 #define PITFALLS_SIM_RECORD_PICTURES_H
 
@@ -8,7 +8,7 @@
 #include "sim/record/history.h"
 
 /** These keep a page to a size that can be read, whatever the program does. */
-enum { MOST_SURVEYS = 6, MOST_FINDING_PICTURES = 24 };
+enum { MOST_SURVEYS = 6, MOST_ARRAYS = 5, MOST_FINDING_PICTURES = 24 };
 
 /** The caller adds blocks, accesses and faults to `past`. */
 typedef struct picture_recorder {

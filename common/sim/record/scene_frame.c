@@ -2,12 +2,10 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 scene *scene_create(const history *past, const history_entry *about, picture_kind kind,
                     picture_rank rank, phrase title)
 {
-    const char *array = access_view(past, about).source.name;
+    const char *array = access_view(past, about).name;
     scene *self = allocate(1, sizeof *self);
     self->kind = kind;
     self->rank = rank;
@@ -23,11 +21,4 @@ void scene_quote(scene *self, unsigned which, const site *where)
     const char *file = where->position.file;
     snprintf(self->lines[which].file, sizeof self->lines[which].file, "%s", file ? file : "");
     self->lines[which].number = where->position.line;
-}
-
-void scene_free(scene *self)
-{
-    if (self)
-        free(self->items);
-    free(self);
 }

@@ -6,12 +6,11 @@
 #include "protocol/scene.h"
 #include "sim/record/history.h"
 
-/** A scene about an access's array, which quotes its line. The title follows the kernel's name. */
+/** A scene about an access's array, which quotes its line. The title follows the kernel's name.
+ *  The caller frees it and its items. */
 scene *scene_create(const history *past, const history_entry *about, picture_kind kind,
                     picture_rank rank, phrase title);
 /** Sets the first or the second line to quote. */
 void scene_quote(scene *self, unsigned which, const site *where);
-/** Frees a scene; NULL is allowed. */
-void scene_free(scene *self);
 
 #endif

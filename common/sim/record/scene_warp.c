@@ -3,18 +3,7 @@
 #include "base/text.h"
 #include "sim/check/cost.h"
 
-#include <string.h>
-
 enum { WORD = 4, SECTOR_WORDS = SECTOR_BYTES / WORD, MOST_WORDS = WARP_SIZE * SECTOR_WORDS };
-
-/** The words of memory that some lanes want, in order of address. */
-typedef struct word_list {
-    struct wanted_word {
-        uint64_t number;
-        lane_mask lanes;
-    } items[MOST_WORDS];
-    size_t count;
-} word_list;
 
 typedef struct word_layout {
     warp_word words[MOST_WORDS];
@@ -22,84 +11,73 @@ typedef struct word_layout {
     warp_cost cost;
 } word_layout;
 
-static void add_word(word_list *words, uint64_t number, unsigned lane)
+/** Moves `*word` up to the nearest that any of the lanes wants, and returns those that do. */
+static lane_mask next_word(const history_entry *access, lane_mask lanes, uint64_t *word)
 {
-    size_t place = words->count;
-    while (place > 0 && words->items[place - 1].number >= number)
-        place--;
-    struct wanted_word *slot = &words->items[place];
-    if (place == words->count || slot->number != number) {
-        memmove(slot + 1, slot, (words->count++ - place) * sizeof *slot);
-        *slot = (struct wanted_word){number, 0};
+    uint64_t from = *word;
+    lane_mask wanting = 0;
+    *word = UINT64_MAX;
+    FOR_LANES_IN (lane, lanes) {
+        uint64_t start = access->array->address + (uint64_t)access->offsets[lane];
+        uint64_t nearest = start / WORD > from ? start / WORD : from;
+        if (nearest * WORD >= start + access->size || nearest > *word)
+            continue;
+        wanting = (nearest == *word ? wanting : 0) | lane_bit(lane);
+        *word = nearest;
     }
-    slot->lanes |= lane_bit(lane);
+    return wanting;
 }
 
-static void list_words(const history_entry *access, lane_mask lanes, word_list *words)
+static void place_word(word_layout *self, lane_mask lanes, unsigned column, unsigned row,
+                       bool is_conflict)
 {
-    words->count = 0;
-    FOR_LANES_IN (lane, lanes)
-        for (uint32_t byte = 0; byte < access->size; byte += WORD)
-            add_word(words,
-                     (access->array->address + (uint64_t)access->offsets[lane] + byte) / WORD,
-                     lane);
+    self->words[self->count++] =
+        (warp_word){(uint8_t)column, (uint8_t)row, (uint8_t)first_lane(lanes),
+                    lane_count(lanes) > 1, is_conflict};
 }
 
-static void place_word(word_layout *self, lane_mask lanes, warp_word place)
+static word_layout sectors_of(const history_entry *access)
 {
-    place.lane = (uint8_t)first_lane(lanes);
-    place.has_more = lane_count(lanes) > 1;
-    self->words[self->count++] = place;
-}
-
-static void place_in_sectors(word_layout *self, const history_entry *access)
-{
-    word_list words;
-    list_words(access, access->lanes, &words);
-    for (size_t i = 0; i < words.count; i++) {
-        uint64_t number = words.items[i].number;
-        if (i == 0 || number / SECTOR_WORDS != words.items[i - 1].number / SECTOR_WORDS)
-            self->cost.actual++;
-        place_word(
-            self, words.items[i].lanes,
-            (warp_word){.column = (uint8_t)(self->cost.actual - 1), .row = number % SECTOR_WORDS});
+    word_layout self = {0};
+    uint64_t sector = UINT64_MAX;
+    lane_mask lanes = 0;
+    for (uint64_t word = 0; (lanes = next_word(access, access->lanes, &word)); word++) {
+        if (word / SECTOR_WORDS != sector)
+            self.cost.actual++;
+        sector = word / SECTOR_WORDS;
+        place_word(&self, lanes, self.cost.actual - 1U, word % SECTOR_WORDS, false);
     }
-    self->cost.ideal = (uint16_t)((words.count + SECTOR_WORDS - 1) / SECTOR_WORDS);
+    self.cost.ideal = (uint16_t)((self.count + SECTOR_WORDS - 1) / SECTOR_WORDS);
+    return self;
 }
 
 /** Groups of lanes are served in turn, and a bank gives one word in each pass. */
-static void place_in_banks(word_layout *self, const history_entry *access)
+static word_layout banks_of(const history_entry *access)
 {
-    unsigned group =
+    word_layout self = {0};
+    unsigned width =
         cost_lanes_in_a_pass(&(warp_access){.by = {.lanes = access->lanes, .site = access->site},
                                             .offsets = (const uint64_t *)access->offsets,
                                             .size = access->size});
-    for (unsigned first = 0; first < WARP_SIZE; first += group) {
-        word_list words;
-        list_words(access, access->lanes & ALL_LANES >> (WARP_SIZE - group) << first, &words);
-        uint8_t depths[BANKS] = {0};
-        unsigned earlier = self->cost.actual;
-        for (size_t i = 0; i < words.count; i++) {
-            uint8_t bank = words.items[i].number % BANKS;
-            uint8_t pass = (uint8_t)(earlier + depths[bank]++);
-            place_word(self, words.items[i].lanes,
-                       (warp_word){.column = bank, .row = pass, .is_conflict = pass > earlier});
-            if (pass == self->cost.actual)
-                self->cost.actual++;
+    for (unsigned first = 0; first < WARP_SIZE; first += width) {
+        lane_mask group = access->lanes & ALL_LANES >> (WARP_SIZE - width) << first, lanes = 0;
+        unsigned depths[BANKS] = {0};
+        unsigned earlier = self.cost.actual;
+        for (uint64_t word = 0; (lanes = next_word(access, group, &word)); word++) {
+            unsigned pass = earlier + depths[word % BANKS]++;
+            place_word(&self, lanes, word % BANKS, pass, pass > earlier);
+            if (pass == self.cost.actual)
+                self.cost.actual++;
         }
-        if (words.count > 0)
-            self->cost.ideal++;
+        if (group)
+            self.cost.ideal++;
     }
+    return self;
 }
 
 static word_layout layout_of(const history_entry *access)
 {
-    word_layout layout = {0};
-    if (access->array->kind == REGION_SHARED)
-        place_in_banks(&layout, access);
-    else
-        place_in_sectors(&layout, access);
-    return layout;
+    return access->array->kind == REGION_SHARED ? banks_of(access) : sectors_of(access);
 }
 
 int access_waste(const history_entry *access)

@@ -38,7 +38,7 @@ static touch touch_of(const history *past, lane_access at, uint8_t side, scene_m
                   .is_wrong = marked_lanes(access, marks) >> at.lane & 1};
     if (access->site->kind == ACCESS_WRITE && !access->is_fault &&
         access->size <= sizeof *access->values) {
-        array_view view = access_view(past, access);
+        ptx_source_name view = access_view(past, access);
         value_format format = {value_type(&view, access->site->type, access->size), VALUE_DIGITS};
         phrase value = value_text(&access->values[at.lane], access->size, format);
         if (strlen(value.text) < sizeof made.value)
@@ -70,9 +70,9 @@ static unsigned pass_of(const history *past, lane_access focus)
 static void add_side(scene *made, uint8_t side, const history *past, lane_access focus,
                      scene_marks marks, bool every_pass)
 {
-    made->wiring.sides[side] =
-        (wiring_side){action_of(focus.access->site), name_block(past->config, focus.access->block),
-                      touch_of(past, focus, side, marks)};
+    made->wiring.sides[side] = (wiring_side){site_action(focus.access->site),
+                                             name_block(past->config, focus.access->block),
+                                             touch_of(past, focus, side, marks)};
     scene_quote(made, side, focus.access->site);
     unsigned focus_pass = pass_of(past, focus);
     hash_table passes = {.record_size = sizeof(unsigned)};
@@ -86,10 +86,12 @@ static void add_side(scene *made, uint8_t side, const history *past, lane_access
 
 static void set_array(wiring *shape, const history *past, const history_entry *access)
 {
-    array_view view = access_view(past, access);
-    shape->first = array_element(&view, view.source.element_size - 1);
-    shape->end = array_element(&view, (int64_t)access->array->size);
-    memcpy(shape->dimensions, view.source.dimensions, sizeof shape->dimensions);
+    ptx_source_name view = access_view(past, access);
+    shape->first =
+        element_at(past->config, access->array, view.element_size - 1, access->size).flat;
+    shape->end =
+        element_at(past->config, access->array, (int64_t)access->array->size, access->size).flat;
+    memcpy(shape->dimensions, view.dimensions, sizeof shape->dimensions);
     shape->threads[0] = (uint16_t)past->config->block.x;
     shape->threads[1] = (uint16_t)past->config->block.y;
     shape->threads[2] = (uint16_t)past->config->block.z;

@@ -55,10 +55,10 @@ static lane_mask wanted_lanes(tracer *self, const warp_event *by, const region *
     const launch *config = self->file.config;
     if (!config)
         return 0;
-    array_view view = array ? array_view_of(config, array, size) : (array_view){0};
-    name_set_add(&self->file.arrays, view.source.name);
+    ptx_source_name view = array ? array_view(config, array, size) : (ptx_source_name){0};
+    name_set_add(&self->file.arrays, view.name);
     if (filter->barriers || !wants_block(self, by->block) ||
-        !trace_wants_array(filter, view.source.name) ||
+        !trace_wants_array(filter, view.name) ||
         !trace_wants_line(filter, by->site->position.file, by->site->position.line))
         return 0;
 
@@ -69,9 +69,9 @@ static lane_mask wanted_lanes(tracer *self, const warp_event *by, const region *
             continue;
         bool has_element = filter->index_count == 0;
         // A vector access covers several elements.
-        for (uint32_t at = 0; array && !has_element && at < size; at += view.source.element_size)
-            has_element = trace_wants_element(filter, view.source.dimensions,
-                                              array_element(&view, (int64_t)(offsets[lane] + at)));
+        for (uint32_t at = 0; array && !has_element && at < size; at += view.element_size)
+            has_element = trace_wants_element(
+                filter, element_at(config, array, (int64_t)(offsets[lane] + at), size));
         wanted |= (lane_mask)has_element << lane;
     }
     return wanted;
@@ -138,7 +138,7 @@ static phrase value_of(const tracer *self, const warp_access *access, unsigned l
         return phrase_of("? (never written)");
     else
         region_read(access->region, access->offsets[lane], bytes, access->size);
-    array_view view = array_view_of(self->file.config, access->region, access->size);
+    ptx_source_name view = array_view(self->file.config, access->region, access->size);
     ptx_type type = value_type(&view, access->by.site->type, access->size);
     return value_text(bytes, access->size, (value_format){type, DIGITS});
 }

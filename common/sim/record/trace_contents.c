@@ -9,7 +9,7 @@ enum { ROW_VALUES = 8, ROW_WIDTH = 56, ROWS_UNASKED = 8, LARGEST_ELEMENT = 64, D
 typedef struct contents {
     const trace_file *trace;
     const region *array;
-    array_view view;
+    ptx_source_name view;
     value_format format;
     int64_t count; // Of elements.
 } contents;
@@ -17,8 +17,8 @@ typedef struct contents {
 static contents contents_of(const trace_file *trace, const region *array, ptx_type accessed)
 {
     uint32_t size = accessed == PTX_NO_TYPE ? 1 : ptx_type_size(accessed);
-    array_view view = array_view_of(trace->config, array, size);
-    size = view.source.element_size;
+    ptx_source_name view = array_view(trace->config, array, size);
+    size = view.element_size;
     return (contents){trace,
                       array,
                       view,
@@ -26,10 +26,16 @@ static contents contents_of(const trace_file *trace, const region *array, ptx_ty
                       (int64_t)(array->size / size)};
 }
 
+static finding_index index_of(const contents *self, int64_t element)
+{
+    uint32_t size = self->view.element_size;
+    return element_at(self->trace->config, self->array, element * size, size);
+}
+
 static bool is_wanted(const contents *self, int64_t element)
 {
     return element < self->count &&
-           trace_wants_element(&self->trace->filter, self->view.source.dimensions, element);
+           trace_wants_element(&self->trace->filter, index_of(self, element));
 }
 
 /** The first wanted element from `element` on, or the count. */
@@ -42,7 +48,7 @@ static int64_t next_wanted(const contents *self, int64_t element)
 
 static phrase value_of(const contents *self, int64_t element)
 {
-    uint32_t size = self->view.source.element_size;
+    uint32_t size = self->view.element_size;
     uint64_t offset = (uint64_t)element * size;
     if (is_never_written(self->array, offset, size))
         return phrase_of("?");
@@ -54,8 +60,7 @@ static phrase value_of(const contents *self, int64_t element)
 
 static phrase name_of(const contents *self, int64_t element)
 {
-    uint32_t size = self->view.source.element_size;
-    return name_element(self->trace->config, self->array, element * size, size);
+    return word_element(self->view.name, index_of(self, element));
 }
 
 /** How many wanted elements from `first` on look the same. */
@@ -70,11 +75,8 @@ static int64_t run_length(const contents *self, int64_t first)
 
 static bool starts_row_of_array(const contents *self, int64_t element)
 {
-    const uint32_t *extents = self->view.source.dimensions;
-    size_t last = PTX_MAX_DIMENSIONS - 1;
-    while (last > 0 && !extents[last])
-        last--;
-    return last > 0 && element % extents[last] == 0;
+    finding_index index = index_of(self, element);
+    return index.rank > 1 && index.axes[index.rank - 1] == 0;
 }
 
 /** The row that starts at `*element`, which is moved past it. */
@@ -103,8 +105,7 @@ static phrase take_row(const contents *self, int64_t *element)
 bool trace_wants_contents(const trace_file *trace, const region *array, ptx_type accessed)
 {
     contents self = contents_of(trace, array, accessed);
-    return trace_wants_array(&trace->filter, self.view.source.name) &&
-           next_wanted(&self, 0) < self.count;
+    return trace_wants_array(&trace->filter, self.view.name) && next_wanted(&self, 0) < self.count;
 }
 
 bool trace_contents(trace_file *trace, const region *array, ptx_type accessed)
@@ -118,7 +119,7 @@ bool trace_contents(trace_file *trace, const region *array, ptx_type accessed)
         if (rows == ROWS_UNASKED && trace->filter.index_count == 0) {
             trace_heading(trace, "  and %s more; --array '%s[]' shows them all",
                           name_count((uint64_t)(self.count - element)).text,
-                          self.view.source.name ? self.view.source.name : "NAME");
+                          self.view.name ? self.view.name : "NAME");
             break;
         }
         trace_row(trace, take_row(&self, &element).text);
