@@ -62,7 +62,7 @@ static bool offer_pictures(const scene_list *scenes, failure *why)
     for (size_t i = 0; i < scenes->count; i++) {
         g_autofree char *array = prose_printable(scenes->items[i].array.text);
         char *offer =
-            g_strconcat(picture_kind_name(scenes->items[i].kind), *array ? ":" : "", array, NULL);
+            g_strconcat(picture_names[scenes->items[i].kind], *array ? ":" : "", array, NULL);
         if (g_hash_table_add(seen, offer))
             g_string_append_printf(offers, "%s%s", offers->len ? ", " : "", offer);
     }

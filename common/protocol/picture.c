@@ -2,13 +2,7 @@
 
 #include <string.h>
 
-static const char *const kind_names[PICTURE_KINDS] = {"elements", "race", "tree", "sectors",
-                                                      "banks"};
-
-const char *picture_kind_name(picture_kind kind)
-{
-    return kind_names[kind];
-}
+const char *const picture_names[PICTURE_KINDS] = {"elements", "race", "tree", "sectors", "banks"};
 
 bool picture_choice_parse(const char *text, picture_choice *choice)
 {
@@ -19,7 +13,8 @@ bool picture_choice_parse(const char *text, picture_choice *choice)
     if (text[length])
         choice->name = text + length + 1;
     for (picture_kind kind = 0; kind < PICTURE_KINDS; kind++)
-        if (strlen(kind_names[kind]) == length && strncmp(text, kind_names[kind], length) == 0)
+        if (strlen(picture_names[kind]) == length &&
+            strncmp(text, picture_names[kind], length) == 0)
             choice->kind = kind;
     return choice->kind != PICTURE_KINDS;
 }

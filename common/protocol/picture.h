@@ -11,8 +11,8 @@ typedef struct picture_choice {
     const char *name;  /**< An array or a kernel; NULL for any. */
 } picture_choice;
 
-/** The word for a kind on the command line, such as "race". */
-const char *picture_kind_name(picture_kind kind);
+/** The word for each kind on the command line, such as "race". */
+extern const char *const picture_names[PICTURE_KINDS];
 /** Reads "KIND" or "KIND:NAME", which the choice then points into; NULL means any picture. */
 bool picture_choice_parse(const char *text, picture_choice *choice);
 /** The main scene among those that fit the choice, or NULL. */

@@ -183,8 +183,8 @@ static void write_sources(FILE *out, const page *self)
 {
     const char **paths = NULL;
     size_t count = 0;
-    for (size_t i = 0; self->sources[i]; i++)
-        APPEND(paths, count, self->sources[i]);
+    for (char *const *source = self->sources; *source; source++)
+        APPEND(paths, count, *source);
     for (size_t i = 0; i < self->findings->count; i++)
         for (size_t j = 0; j < self->findings->items[i]->location_count; j++)
             APPEND(paths, count, self->findings->items[i]->locations[j].file);

@@ -21,7 +21,6 @@ void history_clear(history *self)
     table_clear(&self->arrays);
     table_clear(&self->intervals);
     sparse_unmap(self->ring, CAPACITY * sizeof(history_entry));
-    *self = (history){0};
 }
 
 static uint32_t *interval_of(history *self, const block_view *block)

@@ -80,9 +80,9 @@ static lane_mask wanted_lanes(tracer *self, const warp_event *by, const region *
 static void show_barrier(tracer *self, const block_view *block)
 {
     block_state *state = state_of(self, block);
-    trace_heading(&self->file, "-- %s passes barrier %s, at %s --",
-                  name_block(self->file.config, block->number).text,
-                  name_count(state->barriers).text, name_position(state->barrier).text);
+    trace_print(&self->file, TRACE_HEADING, "-- %s passes barrier %s, at %s --",
+                name_block(self->file.config, block->number).text, name_count(state->barriers).text,
+                name_position(state->barrier).text);
     state->shown_barriers = state->barriers;
     state->has_rows = false;
     self->quoted = (ptx_position){0};
@@ -102,7 +102,8 @@ static bool begin_row(tracer *self, const warp_event *by)
     ptx_position line = by->site->position;
     if (line.line != self->quoted.line || line.file != self->quoted.file) {
         char *quote = source_quote(line.file, line.line);
-        trace_heading(&self->file, "%s%s%s", name_position(line).text, *quote ? "   " : "", quote);
+        trace_print(&self->file, TRACE_HEADING, "%s%s%s", name_position(line).text,
+                    *quote ? "   " : "", quote);
         free(quote);
         self->quoted = line;
     }
@@ -113,10 +114,8 @@ static void show_row(tracer *self, const warp_event *by, unsigned lane, phrase o
                      phrase outcome)
 {
     phrase thread = name_thread(self->file.config, by->block->number, by->warp * WARP_SIZE + lane);
-    char *row =
-        text_format("%s %s %s%s", thread.text, name_action(by->site), object.text, outcome.text);
-    trace_row(&self->file, row);
-    free(row);
+    trace_print(&self->file, TRACE_ROW, "%s %s %s%s", thread.text, name_action(by->site),
+                object.text, outcome.text);
 }
 
 static phrase object_of(const tracer *self, const region *array, uint64_t offset, uint32_t size)
@@ -211,8 +210,8 @@ static void show_contents(tracer *self, const block_view *block, bool at_end)
         if (!trace_wants_contents(&self->file, array, *type_of(self, array)))
             continue;
         if (!has_heading && trace_has_room(&self->file) && at_end)
-            trace_heading(&self->file, "-- %s ends --",
-                          name_block(self->file.config, block->number).text);
+            trace_print(&self->file, TRACE_HEADING, "-- %s ends --",
+                        name_block(self->file.config, block->number).text);
         else if (!has_heading && trace_has_room(&self->file))
             show_barrier(self, block);
         has_heading = true;

@@ -87,15 +87,14 @@ static phrase take_row(const contents *self, int64_t *element)
     phrase values = value_of(self, first);
     if (same >= ROW_VALUES) {
         *element += same;
-        return phrase_of("%s to %s: %s%s", name_of(self, first).text,
-                         name_of(self, *element - 1).text, strcmp(values.text, "?") ? "all " : "",
-                         strcmp(values.text, "?") ? values.text : "never written");
+        values = strcmp(values.text, "?") ? phrase_of("all %s", values.text)
+                                          : phrase_of("never written");
+    } else {
+        while (++*element - first < ROW_VALUES && strlen(values.text) < ROW_WIDTH &&
+               is_wanted(self, *element) && !starts_row_of_array(self, *element) &&
+               run_length(self, *element) < ROW_VALUES)
+            values = phrase_of("%s  %s", values.text, value_of(self, *element).text);
     }
-    for (++*element; *element - first < ROW_VALUES && strlen(values.text) < ROW_WIDTH &&
-                     is_wanted(self, *element) && !starts_row_of_array(self, *element) &&
-                     run_length(self, *element) < ROW_VALUES;
-         ++*element)
-        values = phrase_of("%s  %s", values.text, value_of(self, *element).text);
     if (*element - first == 1)
         return phrase_of("%s: %s", name_of(self, first).text, values.text);
     return phrase_of("%s to %s: %s", name_of(self, first).text, name_of(self, *element - 1).text,
@@ -117,12 +116,12 @@ bool trace_contents(trace_file *trace, const region *array, ptx_type accessed)
             return false;
         // A long array would use up the limit at the first barrier.
         if (rows == ROWS_UNASKED && trace->filter.index_count == 0) {
-            trace_heading(trace, "  and %s more; --array '%s[]' shows them all",
-                          name_count((uint64_t)(self.count - element)).text,
-                          self.view.name ? self.view.name : "NAME");
+            trace_print(trace, TRACE_HEADING, "  and %s more; --array '%s[]' shows them all",
+                        name_count((uint64_t)(self.count - element)).text,
+                        self.view.name ? self.view.name : "NAME");
             break;
         }
-        trace_row(trace, take_row(&self, &element).text);
+        trace_print(trace, TRACE_ROW, "%s", take_row(&self, &element).text);
     }
     return true;
 }

@@ -46,22 +46,16 @@ static void introduce_launch(trace_file *self)
                    .text);
 }
 
-void trace_heading(trace_file *self, const char *format, ...)
+void trace_print(trace_file *self, trace_line kind, const char *format, ...)
 {
     introduce_launch(self);
     va_list arguments;
     va_start(arguments, format);
     char *text = text_vformat(format, arguments);
     va_end(arguments);
-    write_line(self, "  ", text);
+    write_line(self, kind == TRACE_ROW ? "    " : "  ", text);
+    self->rows += kind == TRACE_ROW;
     free(text);
-}
-
-void trace_row(trace_file *self, const char *text)
-{
-    introduce_launch(self);
-    write_line(self, "    ", text);
-    self->rows++;
 }
 
 bool trace_has_room(const trace_file *self)

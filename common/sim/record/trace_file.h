@@ -8,6 +8,9 @@
 
 enum { TRACE_MAX_NAMES = 12 };
 
+/** Only rows count against the limit. */
+typedef enum trace_line { TRACE_HEADING, TRACE_ROW } trace_line;
+
 /** The first few distinct names of some kind. */
 typedef struct name_set {
     const char *items[TRACE_MAX_NAMES]; /**< Owned by the program's modules. */
@@ -39,9 +42,8 @@ void trace_end_launch(trace_file *self);
 bool trace_has_room(const trace_file *self);
 /** Counts an access or a barrier for which there is no room. */
 void trace_leave_out(trace_file *self);
-/** Writes a printf-style line that does not count against the limit. */
-void trace_heading(trace_file *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/** Writes a line that does, indented. */
-void trace_row(trace_file *self, const char *text);
+/** Writes a printf-style line. */
+void trace_print(trace_file *self, trace_line kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 
 #endif
