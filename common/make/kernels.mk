@@ -1,0 +1,56 @@
+# tests/kernels runs PTX straight through sim/device, with the simulator built under the address and
+# undefined-behaviour sanitizers. Any other test program can have that too: build its objects in
+# $(SANITIZED), and link them with $(SANITIZED_SIM) and $(SANITIZERS).
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED := $(BUILD)/sanitized
+SANITIZED_SIM := $(SANITIZED)/libsim.a
+SANITIZED_FOLDERS := $(SHARED_FOLDERS) \
+    $(filter-out common/sim/cudart common/sim/host,$(wildcard common/sim/*))
+
+# As members, but of sanitized objects.
+sanitized = $(patsubst $(BUILD)/obj/%.o,$(SANITIZED)/%.o,$(call members,$(1),$(2)))
+
+# -O1 would halve the time that the tests run, but add more than that to the build.
+$(SANITIZED)/%.o: %.c $(CONFIG)
+	$(call say,CC-SAN,$<)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(SOURCE_FLAGS) -Itests $(SIM_FLAGS) -O0 -g1 $(SANITIZERS) -MMD -MP -c $< -o $@
+$(SANITIZED_SIM): $(call sanitized,sanitized-sim,$(SANITIZED_FOLDERS))
+	$(call say,AR,$@)
+	$(Q)rm -f $@ && $(AR) qcsD $@ $(filter %.o,$^)
+
+-include $(shell find $(SANITIZED) -name '*.d' 2>/dev/null)
+
+# A handout has no such tests.
+ifneq ($(wildcard tests/kernels),)
+SCENARIOS := $(BUILD)/tests/scenarios
+SCENARIO_NAMES := $(basename $(notdir $(wildcard tests/kernels/scenarios/*.cu)))
+SCENARIO_SOURCE := tests/kernels/scenarios/%.cu tests/kernels/scenarios/scenario.cuh $(CONFIG)
+KERNEL_TESTS := $(BUILD)/tests/kernels $(SCENARIOS)/library-folders \
+    $(foreach build,debug optimised,$(SCENARIO_NAMES:%=$(SCENARIOS)/%-$(build).ptx))
+
+define compile_scenarios
+$(call say,NVCC,$@)
+@mkdir -p $(@D)
+$(Q)$(NVCC) -ccbin $(CXX) -arch=sm_80 $(1) -ptx $< -o $@
+endef
+
+$(SCENARIOS)/%-debug.ptx: $(SCENARIO_SOURCE)
+	$(call compile_scenarios,-G)
+$(SCENARIOS)/%-optimised.ptx: $(SCENARIO_SOURCE)
+	$(call compile_scenarios,-lineinfo)
+$(SCENARIOS)/library-folders: $(CONFIG)
+	@mkdir -p $(@D)
+	$(Q)echo $(CUDA_INCLUDE) >$@
+
+$(BUILD)/tests/kernels: $(call sanitized,kernels,tests/kernels) $(SANITIZED_SIM)
+	$(call link,$(SANITIZERS) -lcriterion)
+
+.PHONY: check-kernels kernels
+sim-suites: check-kernels
+check-kernels: $(KERNEL_TESTS)
+	$(call run_criterion,$<)
+kernels: $(KERNEL_TESTS) ## run PTX under the sanitizers: make kernels [FILTER='suite/test*']
+	$(Q)$< $(CRITERION_OPTIONS)
+endif
