@@ -1,7 +1,5 @@
 #include "sim/record/elements.h"
 
-#include "sim/memory/unset.h"
-
 #include <inttypes.h>
 #include <string.h>
 
