@@ -1,10 +1,15 @@
 # The runtime's tests: programs that are linked with the simulator, and one that runs them.
 
 RUNTIME_PROGRAMS := $(addprefix $(BUILD)/tests/runtime-, \
-    error_codes failures features host_memory streams)
+    error_codes failures features host_memory lz4 streams)
 RUNTIME_OBJECTS := $(BUILD)/obj/tests/runtime/programs
 RUNTIME_NVCC = $(NVCC) -ccbin $(CXX) -arch=sm_80 -w
+# CUDA 13 compresses PTX with zstd, which the simulator reads, and CUDA 12 with LZ4.
+RUNTIME_CUDA_12 = $(shell grep -l 'define CUDART_VERSION *12' $(CUDA_INCLUDE)/cuda_runtime_api.h)
+RUNTIME_PACKING = $(if $(RUNTIME_CUDA_12),-no-compress)
 
+$(RUNTIME_OBJECTS)/streams.o: RUNTIME_PACKING = -no-compress
+$(RUNTIME_OBJECTS)/lz4.o: RUNTIME_PACKING = $(if $(RUNTIME_CUDA_12),,--compress-mode=speed)
 $(RUNTIME_OBJECTS)/features.o $(RUNTIME_OBJECTS)/features_part.o: \
     RUNTIME_FLAGS = -rdc=true --default-stream per-thread
 # A source is named in full, as the command does: only such a file counts as the user's.
@@ -12,7 +17,8 @@ $(RUNTIME_OBJECTS)/%.o: tests/runtime/programs/%.cu tests/runtime/programs/scena
         $(wildcard common/lesson/*.h) $(CONFIG)
 	$(call say,NVCC,$<)
 	@mkdir -p $(@D)
-	$(Q)$(RUNTIME_NVCC) $(RUNTIME_FLAGS) -G -g -Icommon -include common/lesson/removed_api.h \
+	$(Q)$(RUNTIME_NVCC) $(RUNTIME_PACKING) $(RUNTIME_FLAGS) -G -g -Icommon \
+	    -include common/lesson/removed_api.h \
 	    -Xcompiler -fsanitize=address,-fsanitize=bounds,-fsanitize-recover=all,-fno-omit-frame-pointer \
 	    -c "$$PWD/$<" -o $@
 $(RUNTIME_OBJECTS)/features_linked.o: $(RUNTIME_OBJECTS)/features.o $(RUNTIME_OBJECTS)/features_part.o

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <criterion/criterion.h>
+#include <cuda_runtime_api.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,8 +41,8 @@ static char *words_of(const finding *item)
 {
     static const char *const severities[] = {"error", "note", "unjudged"};
     GStrv words = NULL;
-    strings_format(&words, "%s %s%s%s: %s", severities[item->severity], item->kind,
-                   item->topic ? "/" : "", item->topic ? item->topic : "", item->message);
+    g_autofree char *type = finding_type_name(item->type);
+    strings_format(&words, "%s %s: %s", severities[item->severity], type, item->message);
     for (size_t i = 0; i < item->location_count; i++)
         strings_format(&words, "%u: %s", item->locations[i].line, item->locations[i].detail);
     STRINGS_ADD(&words, item->explanation);
@@ -150,4 +151,10 @@ Test(runtime, finds_work_that_nothing_orders)
 Test(runtime, runs_correct_programs)
 {
     check_program("features");
+}
+
+// CUDA 12 has no option that is sure to give LZ4.
+Test(runtime, names_a_compression_that_it_cannot_read, .disabled = CUDART_VERSION < 13000)
+{
+    check_program("lz4");
 }

@@ -115,7 +115,6 @@ void errors_report(device *gpu, failed_calls *known, cudaError_t code, device_er
         APPEND(known->items, known->count, (failed_call){report, code});
     }
     set_severity(gpu, report, FINDING_ERROR);
-    device_blame(gpu, report);
 }
 
 void errors_ask_about(device *gpu, const failed_calls *known, cudaError_t code)

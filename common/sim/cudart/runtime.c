@@ -18,7 +18,6 @@ struct runtime runtime;
 
 static _Thread_local struct {
     cudaError_t last_error;
-    bool null_is_own_stream;
     stream_handle own_stream;
 } thread;
 
@@ -183,14 +182,9 @@ cudaError_t check_ordinal(int ordinal)
                       "there is no device %d: the simulator has only device 0", ordinal);
 }
 
-void stream_default_per_thread(bool is_per_thread)
-{
-    thread.null_is_own_stream = is_per_thread;
-}
-
 stream_handle stream_of(cudaStream_t handle)
 {
-    if (handle != cudaStreamPerThread && (handle || !thread.null_is_own_stream))
+    if (handle != cudaStreamPerThread)
         return handle == cudaStreamLegacy ? DEFAULT_STREAM : (stream_handle)handle;
     if (!thread.own_stream || stream_describe(runtime.gpu, thread.own_stream, NULL))
         thread.own_stream = stream_create(runtime.gpu, (stream_options){.is_thread_default = true});

@@ -29,9 +29,10 @@ extern struct runtime {
 /** Starts a runtime function that still works after a kernel's fault. */
 #define BEGIN_QUERY(gpu) HOLD_DEVICE(gpu, runtime.gpu, __func__)
 /** Starts a runtime function that returns the sticky error, if there is one. */
-#define BEGIN_CALL(gpu)           \
-    BEGIN_QUERY(gpu);             \
-    if (device_sticky_error(gpu)) \
+#define BEGIN_CALL(gpu) BEGIN_CALL_AS(gpu, __func__)
+#define BEGIN_CALL_AS(gpu, name)         \
+    HOLD_DEVICE(gpu, runtime.gpu, name); \
+    if (device_sticky_error(gpu))        \
     return call_result(device_fault(gpu))
 
 /** What the current call returns for the device's answer. An error becomes the last error, and is
@@ -53,7 +54,11 @@ _Noreturn void call_refuse(finding_kind kind, const char *message);
 
 /** The device's handle for a stream of the calling thread's. */
 stream_handle stream_of(cudaStream_t handle);
-/** Says whether the calling thread's null handle means its own stream or the legacy one. */
-void stream_default_per_thread(bool is_per_thread);
+/** Programs in which each thread has a default stream call functions with the suffix `_ptsz` or
+ *  `_ptds`. This is what a handle means to those. */
+static inline cudaStream_t per_thread(cudaStream_t handle)
+{
+    return handle ? handle : cudaStreamPerThread;
+}
 
 #endif

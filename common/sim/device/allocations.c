@@ -231,3 +231,17 @@ device_status device_unregister(device *gpu, const void *bytes)
                            "its pointer is not the start of the registered memory");
     return wait_and_release(gpu, bytes);
 }
+
+void device_excuse(device *gpu, uint64_t address)
+{
+    region *array = memory_find(gpu->memory, address);
+    if (!array || array->is_freed || !array->unset_count)
+        return;
+    if (region_is_host_visible(array)) {
+        array->unset_count = 0;
+        return;
+    }
+    // Reading puts the pattern of never-written memory in place, and writing makes it count.
+    region_read(array, 0, array->bytes, array->size);
+    region_write(array, 0, array->bytes, array->size);
+}

@@ -22,6 +22,9 @@ uint64_t device_total_bytes(const device *gpu);
 uint64_t device_free_bytes(const device *gpu);
 /** If so, a null pointer is no new mistake. */
 bool device_has_run_out(const device *gpu);
+/** Counts the allocation at `address`, if there is one, as written, because a call that failed
+ *  might have written it. Reading it is then not reported as a second mistake. */
+void device_excuse(device *gpu, uint64_t address);
 /** Whether a region is live, and the program's to free. */
 bool allocation_is_live(const device *gpu, const region *array);
 /** The function that frees a region of this kind. */

@@ -1,7 +1,6 @@
 #include "sim/device/call.h"
 
 #include "base/text.h"
-#include "sim/check/consequence.h"
 #include "sim/device/parts.h"
 
 #include <pthread.h>
@@ -15,8 +14,6 @@ struct call {
     unsigned depth;
     const char *name;
     device_error error;
-    uint64_t *excused; /**< The addresses that await device_blame(). */
-    size_t excused_count;
 };
 
 struct call *call_create(void)
@@ -30,13 +27,13 @@ void call_destroy(struct call *self)
 {
     pthread_mutex_destroy(&self->lock);
     free(self->error.cause);
-    free(self->excused);
     free(self);
 }
 
 void call_forked(struct call *self)
 {
     self->lock = UNLOCKED;
+    pthread_mutex_lock(&self->lock);
 }
 
 static void set_depth(struct call *self, unsigned depth)
@@ -49,10 +46,8 @@ device *device_enter(device *gpu, const char *name)
 {
     struct call *self = gpu->call;
     pthread_mutex_lock(&self->lock);
-    if (self->depth == 0) {
+    if (self->depth == 0)
         self->name = name;
-        self->excused_count = 0;
-    }
     set_depth(self, self->depth + 1);
     return gpu;
 }
@@ -106,7 +101,6 @@ device_status call_reject_quietly(device *gpu, device_status status)
 {
     free(gpu->call->error.cause);
     gpu->call->error = (device_error){0};
-    gpu->call->excused_count = 0;
     return status;
 }
 
@@ -119,29 +113,4 @@ device_status call_reject(device *gpu, device_status status, finding_topic topic
     gpu->call->error = (device_error){topic, text_vformat(format, arguments)};
     va_end(arguments);
     return status;
-}
-
-void device_excuse(device *gpu, uint64_t address)
-{
-    region *array = memory_find(gpu->memory, address);
-    if (!array || array->is_freed || !region_holds(array, address, 0))
-        return;
-    APPEND(gpu->call->excused, gpu->call->excused_count, array->address);
-    if (region_is_host_visible(array)) {
-        array->unset_count = 0;
-    } else if (array->unset_count) {
-        // Reading puts the pattern of never-written memory in place, and writing makes it count.
-        region_read(array, 0, array->bytes, array->size);
-        region_write(array, 0, array->bytes, array->size);
-    }
-}
-
-void device_blame(device *gpu, const finding *cause)
-{
-    struct call *self = gpu->call;
-    while (self->excused_count) {
-        region *array = memory_find(gpu->memory, self->excused[--self->excused_count]);
-        if (array && !array->is_freed)
-            blame_unwritten(gpu->findings, array, cause);
-    }
 }

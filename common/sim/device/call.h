@@ -4,7 +4,7 @@
 #ifndef PITFALLS_SIM_DEVICE_CALL_H
 #define PITFALLS_SIM_DEVICE_CALL_H
 
-#include "protocol/finding.h"
+#include "protocol/kinds.h"
 #include "sim/device/status.h"
 #include "sim/ptx/module.h"
 
@@ -29,17 +29,11 @@ ptx_position device_call_line(const device *gpu);
 /** Why the latest status other than DEVICE_OK and DEVICE_NOT_READY was returned. */
 const device_error *device_last_error(const device *gpu);
 
-/** Counts the allocation at `address`, if there is one, as written, because the call that has just
- *  failed might have written it. Reading it is then not reported as a second mistake. */
-void device_excuse(device *gpu, uint64_t address);
-/** Says which finding explains that call, and so all that comes of what it did not write. */
-void device_blame(device *gpu, const finding *cause);
-
 // For the device's own modules.
 
 struct call *call_create(void);
 void call_destroy(struct call *self);
-/** Frees the lock in a forked child, where the thread that held it is gone. */
+/** Hands the lock to a forked child, whose thread is not the one that took it. */
 void call_forked(struct call *self);
 /** Returns `status`, and keeps its printf-style cause. */
 device_status call_reject(device *gpu, device_status status, finding_topic topic,

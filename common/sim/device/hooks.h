@@ -40,7 +40,7 @@ typedef struct host_hooks {
     const char *(*stand_in_at)(uint64_t address);
 
     /** An access outside its object, to freed memory, or by host code to device memory. */
-    const finding *(*report_stray)(device *gpu, host_access access);
+    void (*report_stray)(device *gpu, host_access access);
     void (*report_second_free)(device *gpu, uint64_t address, ptx_position line);
     /** Notes each line whose allocations are still live. */
     void (*report_leaks)(device *gpu);

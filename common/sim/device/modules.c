@@ -30,7 +30,7 @@ void modules_destroy(struct modules *self)
 device_status device_load(device *gpu, const char *ptx, size_t length, const ptx_module **module)
 {
     char *error = NULL;
-    ptx_module *parsed = ptx_parse(ptx, length, &error);
+    ptx_module *parsed = ptx_parse_moved(ptx, length, gpu->options.moved_folders, &error);
     *module = parsed;
     if (parsed)
         program_add_module(gpu->code, parsed);

@@ -1,6 +1,5 @@
 #include "sim/device/transfer.h"
 
-#include "sim/check/consequence.h"
 #include "sim/check/unwritten_tail.h"
 #include "sim/device/allocations.h"
 #include "sim/device/call.h"
@@ -92,19 +91,14 @@ static device_status check_pointer(device *gpu, const transfer *job, const party
                                           : DEVICE_OK;
 }
 
-static void report_stray(device *gpu, const transfer *job, const party *side, ptx_position line)
+static void report_stray(device *gpu, const party *side, ptx_position line)
 {
     host_access access = {side->rows.address, side->reach, side->is_destination,
                           device_call_name(gpu), line};
-    const finding *cause = gpu->options.host->report_stray(gpu, access);
-    region *arrays[] = {side->region, party_of(gpu, job, !side->is_destination).region};
-    for (size_t i = 0; i < 2; i++)
-        if (arrays[i] && !arrays[i]->is_freed)
-            blame_unwritten(gpu->findings, arrays[i], cause);
+    gpu->options.host->report_stray(gpu, access);
 }
 
-static device_status check_region(device *gpu, const transfer *job, const party *side,
-                                  ptx_position line)
+static device_status check_region(device *gpu, const party *side, ptx_position line)
 {
     const region *array = side->region;
     if (!array || (!array->is_freed && region_holds(array, side->rows.address, side->reach)))
@@ -112,19 +106,19 @@ static device_status check_region(device *gpu, const transfer *job, const party 
     if (!gpu->options.host)
         return REJECT("the %s %s %s", role_of(side), array->is_freed ? "is the freed" : "leaves",
                       name_region(NULL, array).text);
-    report_stray(gpu, job, side, line);
+    report_stray(gpu, side, line);
     return call_reject_quietly(gpu, DEVICE_INVALID_VALUE);
 }
 
 /** A GPU cannot see where a host array ends, so the copy goes on. It stops there, though, to spare
  *  the sanitizer's own records. */
-static uint64_t find_overrun(device *gpu, const transfer *job, const party *side, ptx_position line)
+static uint64_t find_overrun(device *gpu, const party *side, ptx_position line)
 {
     if (side->region || !gpu->options.host)
         return 0;
     uint64_t valid = gpu->options.host->valid_bytes(side->rows.address, side->reach);
     if (valid < side->reach)
-        report_stray(gpu, job, side, line);
+        report_stray(gpu, side, line);
     return side->reach - valid;
 }
 
@@ -136,13 +130,10 @@ device_status transfer_check(device *gpu, transfer *job, ptx_position line)
     for (size_t i = 0; i < count && !status; i++)
         status = check_pointer(gpu, job, &sides[i]);
     for (size_t i = 0; i < count && !status; i++)
-        status = check_region(gpu, job, &sides[i], line);
-    if (status) {
-        device_excuse(gpu, job->to.address);
-        device_excuse(gpu, job->from.address);
-    } else if (!job->is_fill) {
-        job->to.overrun = find_overrun(gpu, job, &sides[0], line);
-        job->from.overrun = find_overrun(gpu, job, &sides[1], line);
+        status = check_region(gpu, &sides[i], line);
+    if (!status && !job->is_fill) {
+        job->to.overrun = find_overrun(gpu, &sides[0], line);
+        job->from.overrun = find_overrun(gpu, &sides[1], line);
     }
     return status;
 }
@@ -242,4 +233,10 @@ void transfer_run(device *gpu, const transfer *job, stream_turn turn)
             stream_checker_add(gpu->pending, touched, turn.now);
         }
     }
+}
+
+void transfer_excuse(device *gpu, const transfer *job)
+{
+    device_excuse(gpu, job->to.address);
+    device_excuse(gpu, job->from.address);
 }

@@ -38,6 +38,9 @@ typedef struct transfer {
     bool is_async; /**< The host is asked to wait less, though it may still have to. */
 } transfer;
 
+/** Excuses both sides of a transfer that is rejected, as they may have been swapped. */
+void transfer_excuse(device *gpu, const transfer *job);
+
 // For the device's own modules. None of these takes an empty transfer.
 
 device_status transfer_check(device *gpu, transfer *job, ptx_position line);

@@ -21,8 +21,6 @@ static device_status check(device *gpu, stream_handle handle, work *record)
         status = kernel_check(gpu, &record->kernel);
     if (!status)
         status = stream_describe(gpu, handle, NULL);
-    if (status && record->kind == WORK_KERNEL)
-        kernel_excuse(gpu, &record->kernel);
     if (status || is_empty(record))
         return status;
     if (record->kind == WORK_TRANSFER)
@@ -58,6 +56,10 @@ device_status device_queue(device *gpu, stream_handle handle, work record)
     if (!record.line.file)
         record.line = device_call_line(gpu);
     device_status status = check(gpu, handle, &record);
+    if (status && record.kind == WORK_KERNEL)
+        kernel_excuse(gpu, &record.kernel);
+    if (status && record.kind == WORK_TRANSFER)
+        transfer_excuse(gpu, &record.transfer);
     if (status || is_empty(&record))
         return status;
     stream *queue = stream_find(gpu, handle);

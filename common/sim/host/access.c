@@ -163,7 +163,7 @@ static finding *describe_stand_in(const char *symbol, host_access access)
     return report;
 }
 
-const finding *host_report_stray(device *gpu, host_access access)
+void host_report_stray(device *gpu, host_access access)
 {
     const region *array = memory_find(device_memory(gpu), access.address);
     const char *symbol = host_stand_in_at(access.address);
@@ -174,9 +174,9 @@ const finding *host_report_stray(device *gpu, host_access access)
                       : is_freed   ? KIND_USE_AFTER_FREE
                                    : KIND_OUT_OF_BOUNDS,
                       .first = access.line};
-    const finding *known = key.kind == KIND_OUT_OF_BOUNDS ? bounds_explain(gpu, access) : NULL;
-    if (known || (known = reporter_repeat(device_reporter(gpu), key, 1)))
-        return known;
+    if ((key.kind == KIND_OUT_OF_BOUNDS && bounds_explain(gpu, access)) ||
+        reporter_repeat(device_reporter(gpu), key, 1))
+        return;
 
     host_object object = host_object_at(gpu, access.address);
     finding *report = symbol         ? describe_stand_in(symbol, access)
@@ -184,7 +184,6 @@ const finding *host_report_stray(device *gpu, host_access access)
                       : is_freed     ? describe_stale_use(&object, access)
                                      : describe_overrun(&object, access);
     reporter_insert(device_reporter(gpu), key, report);
-    return report;
 }
 
 void host_check(device *gpu, host_access access)

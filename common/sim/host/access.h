@@ -22,7 +22,7 @@ void host_guard(const region *array, span bytes, bool is_on);
 uint64_t host_valid_bytes(uint64_t address, uint64_t size);
 void host_add_stand_in(void *start, size_t size, const char *symbol);
 const char *host_stand_in_at(uint64_t address);
-const finding *host_report_stray(device *gpu, host_access access);
+void host_report_stray(device *gpu, host_access access);
 void host_report_second_free(device *gpu, uint64_t address, ptx_position line);
 
 #endif

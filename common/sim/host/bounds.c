@@ -28,8 +28,7 @@ typedef struct bad_index {
     const bounds_check *check;
     int64_t index;
     ptx_position line;
-    finding *report;
-    bool awaits_name; /**< The finding is new, and names no array. */
+    finding *unnamed; /**< Its finding, if that is new and names no array. */
 } bad_index;
 
 static bad_index latest;
@@ -84,23 +83,23 @@ static finding *describe(const bad_index *failed, subscript_names names)
     return report;
 }
 
-const finding *bounds_explain(device *gpu, host_access access)
+bool bounds_explain(device *gpu, host_access access)
 {
     if (!access.line.file || !same_line(access.line, latest.line))
-        return NULL;
-    if (latest.awaits_name) {
+        return false;
+    if (latest.unnamed) {
         host_object object = host_object_at(gpu, access.address);
         finding *named = describe(&latest, names_of(&latest, object.name.text));
-        finding unnamed = *latest.report;
+        finding unnamed = *latest.unnamed;
         named->id = unnamed.id;
         named->identity = unnamed.identity;
-        *latest.report = *named;
+        *latest.unnamed = *named;
         *named = unnamed;
         finding_free(named);
-        reporter_revise(device_reporter(gpu), latest.report);
-        latest.awaits_name = false;
+        reporter_revise(device_reporter(gpu), latest.unnamed);
+        latest.unnamed = NULL;
     }
-    return latest.report;
+    return true;
 }
 
 bool bounds_have_failed(void)
@@ -111,12 +110,11 @@ bool bounds_have_failed(void)
 void bounds_report(device *gpu, const bounds_check *check, uintptr_t index, ptx_position line)
 {
     report_key key = {KIND_OUT_OF_BOUNDS, line, .subject = check->column, .topic = TOPIC_HOST};
-    latest = (bad_index){check, index_value(check->index_type, index), line,
-                         reporter_repeat(device_reporter(gpu), key, 1), false};
-    if (latest.report)
+    latest = (bad_index){check, index_value(check->index_type, index), line, NULL};
+    if (reporter_repeat(device_reporter(gpu), key, 1))
         return;
     subscript_names names = names_of(&latest, NULL);
-    latest.report = describe(&latest, names);
-    latest.awaits_name = !names.array.text[0];
-    reporter_insert(device_reporter(gpu), key, latest.report);
+    finding *report = describe(&latest, names);
+    reporter_insert(device_reporter(gpu), key, report);
+    latest.unnamed = names.array.text[0] ? NULL : report;
 }

@@ -12,8 +12,8 @@ typedef struct bounds_check bounds_check;
 void bounds_report(device *gpu, const bounds_check *check, uintptr_t index, ptx_position line);
 /** Whether an index has been out of bounds, which may have damaged anything. */
 bool bounds_have_failed(void);
-/** The finding of the index check that has just failed, if a stray access is on its line; else
- *  NULL. If that finding could not name its array, the access's address may do so now. */
-const finding *bounds_explain(device *gpu, host_access access);
+/** Whether a stray access is the one whose index check has just failed, and so is reported. If
+ *  that finding could not name its array, the access's address may do so now. */
+bool bounds_explain(device *gpu, host_access access);
 
 #endif

@@ -1,5 +1,9 @@
-// Calls that fail, limits, and old names.
+// Calls that fail, limits, old names and forks.
 #include "scenario.h"
+
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 __global__ void fill(int *out)
 {
@@ -134,4 +138,53 @@ SCENARIO(old_runtime_functions)
     REQUIRE(cudaThreadSynchronize() == cudaSuccess); // => note removed-api: use cudaDeviceSynchronize
     REQUIRE(cudaThreadExit() == cudaSuccess); // => note removed-api: use cudaDeviceReset
     // => prints: hello
+}
+
+SCENARIO(a_child_that_skips_its_exit_handlers)
+{
+    if (fork() == 0) {
+        fill<<<1, 1>>>(NULL); // => error out-of-bounds/null: `fill`
+        cudaSetDevice(1); // => error api-error/other: there is no device 1
+        _exit(0);
+    }
+    wait(NULL);
+    cudaSetDevice(2); // => error api-error/other: there is no device 2
+}
+
+SCENARIO(a_child_answers_only_for_itself)
+{
+    int *d_parents, *d_childs;
+    char *parents = (char *)malloc(8);
+    cudaMalloc(&d_parents, 4);
+    cudaSetDevice(1); // => note api-error/other: there is no device 1
+    cudaGetLastError();
+    greet<<<1, 1>>>();
+    if (fork() == 0) {
+        cudaMalloc(&d_childs, 4); // => note leak: `d_childs`
+        exit(1);
+    }
+    wait(NULL);
+    cudaFree(d_parents); // => prints: hello
+    free(parents);
+}
+
+static void *keep_calling(void *is_done)
+{
+    while (!__atomic_load_n((bool *)is_done, __ATOMIC_RELAXED))
+        cudaDeviceSynchronize();
+    return NULL;
+}
+
+SCENARIO(a_child_of_a_busy_parent_can_end)
+{
+    bool is_done = false;
+    pthread_t other;
+    pthread_create(&other, NULL, keep_calling, &is_done);
+    for (int i = 0, status; i < 10; i++) {
+        if (fork() == 0)
+            exit(0);
+        REQUIRE(wait(&status) > 0 && status == 0);
+    }
+    __atomic_store_n(&is_done, true, __ATOMIC_RELAXED);
+    pthread_join(other, NULL);
 }
