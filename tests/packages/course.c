@@ -31,11 +31,10 @@ static void write_telling_lines(const char *path)
     cr_assert(catalogue_load(&all, in_repository("."), &(failure){0}));
     GStrv telling = NULL;
     for (const chapter *lesson = all.chapters; lesson < all.chapters + all.count; lesson++) {
-        const json_t *answer = json_object_get(lesson->metadata, "answer");
         add_telling_lines(&telling, get_file(lesson->solution), given);
         add_telling_lines(&telling, lesson->hints[2], given);
-        add_telling_lines(&telling, json_text(answer, "fix"), given);
-        add_telling_lines(&telling, json_text(answer, "code"), given);
+        add_telling_lines(&telling, lesson->answer.fix, given);
+        add_telling_lines(&telling, lesson->answer.code, given);
     }
     cr_assert_gt(strings_count(telling), 2 * all.count);
     put_file(path, strings_join(&telling, "\n"));

@@ -11,8 +11,9 @@
 #include <string.h>
 
 static const char usage[] =
-    "Usage: prove [--device sim|gpu | --quotes | --record DIR] [CHAPTER | primer]...\n"
+    "Usage: prove [--device sim|gpu | --apart | --quotes | --record DIR] [CHAPTER | primer]...\n"
     "  --device gpu   only show that the right fixes pass, on this machine's GPU\n"
+    "  --apart        compile each fix by itself, as a student's is, which is slower\n"
     "  --quotes       rewrite the blocks that the texts quote\n"
     "  --record DIR   run each exercise on the GPU, and write DIR/NN-slug/gpu.json";
 
@@ -42,11 +43,10 @@ static void prove_chapter(proof *self)
     if (!settings->rewrite_quotes) {
         if (!prove_metadata(self))
             return;
-        prove_right_fixes(self);
+        prove_fixes(self);
         if (settings->target.device == DEVICE_GPU)
             return;
         prove_bug(self);
-        prove_wrong_fixes(self);
     }
     prove_text_beside(self, self->chapter->source);
     if (self->chapter->solution)
@@ -57,12 +57,11 @@ static void prove_primer(proof *self)
 {
     char *source = path_join(self->prover->home.data, "docs/primer.cu");
     char *text = path_join(self->prover->home.data, "docs/primer.md");
-    diagnosis result;
-    if (proof_run(self, source, NULL, &result))
-        proof_check(self, result.verdict == VERDICT_CLEAN, "its program must be clean");
+    const diagnosis *result = proof_run(self, source, "");
+    if (result)
+        proof_check(self, result->verdict == VERDICT_CLEAN, "its program must be clean");
     if (self->prover->target.device == DEVICE_SIM)
         prove_quotes(self, text, source);
-    diagnosis_clear(&result);
     free(text);
     free(source);
 }
@@ -75,6 +74,7 @@ static void prove(void *context, size_t index)
         prove_chapter(self);
     else
         prove_primer(self);
+    g_clear_pointer(&self->runs, g_hash_table_unref);
     self->seconds = process_clock() - started;
 }
 
@@ -114,12 +114,15 @@ static void report(void *context, size_t index)
 static bool read_options(prover *settings, int count, char **words, failure *why)
 {
     static const struct option options[] = {{"device", required_argument, NULL, 'd'},
+                                            {"apart", no_argument, NULL, 'a'},
                                             {"quotes", no_argument, NULL, 'q'},
                                             {"record", required_argument, NULL, 'r'},
                                             {0}};
     for (int code; (code = getopt_long(count, words, "", options, NULL)) != -1;) {
         if (code == 'q')
             settings->rewrite_quotes = true;
+        else if (code == 'a')
+            settings->compiles_apart = true;
         else if (code == 'r')
             settings->record_folder = optarg;
         else if (code == 'd' && strcmp(optarg, "gpu") == 0)

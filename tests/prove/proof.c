@@ -36,17 +36,16 @@ void proof_skip(proof *self, const char *format, ...)
 
 static void apply_options(diagnosis_request *request, const char *options)
 {
-    GStrv words = NULL;
-    strings_split(&words, options ? options : "", " ");
-    for (size_t i = 0; i < strings_count(words); i++) {
-        if (g_str_has_prefix(words[i], "-D"))
-            STRINGS_ADD(&request->build.defines, words[i] + strlen("-D"));
-        else if (strcmp(words[i], "--optimize") == 0)
+    g_auto(GStrv) words = NULL;
+    strings_split(&words, options, " ");
+    for (char **word = words; word && *word; word++) {
+        if (g_str_has_prefix(*word, "-D"))
+            STRINGS_ADD(&request->build.defines, *word + strlen("-D"));
+        else if (strcmp(*word, "--optimize") == 0)
             request->build.target.optimize = true;
         else
-            STRINGS_ADD(&request->arguments, words[i]);
+            STRINGS_ADD(&request->arguments, *word);
     }
-    strings_clear(&words);
 }
 
 static const char *obstacle(const diagnosis *result)
@@ -57,49 +56,57 @@ static const char *obstacle(const diagnosis *result)
     return result->ran ? NULL : result->build_messages;
 }
 
-bool proof_run(proof *self, const char *source, const char *options, diagnosis *result)
+static void diagnosis_free(void *result)
 {
+    diagnosis_clear(result);
+    g_free(result);
+}
+
+const diagnosis *proof_run(proof *self, const char *source, const char *options)
+{
+    if (!self->runs)
+        self->runs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, diagnosis_free);
+    g_autofree char *key = g_strconcat(source, "\n", options, NULL);
+    diagnosis *result = g_hash_table_lookup(self->runs, key);
+    if (result)
+        return result;
+
     const prover *settings = self->prover;
-    diagnosis_request request = {.build = {.target = settings->target, .chapter = self->chapter},
-                                 .capture = true};
+    g_auto(diagnosis_request) request = {
+        .build = {.target = settings->target, .chapter = self->chapter}, .capture = true};
     STRINGS_ADD(&request.build.sources, source, self->chapter ? self->chapter->main : NULL);
     if (!self->chapter)
         STRINGS_ADD(&request.build.includes, settings->home.lesson);
     apply_options(&request, options);
-    failure why = {0};
+    g_auto(failure) why = {0};
+    result = g_new0(diagnosis, 1);
     bool tried = diagnose(&settings->home, &settings->chapters, &request, result, &why);
     const char *cause = tried ? obstacle(result) : why.message;
-    bool ran = !cause || proof_check(self, false, "%s did not run: %s", source, cause);
-    failure_clear(&why);
-    diagnosis_request_clear(&request);
-    return ran;
-}
-
-static void write_record(proof *self, const diagnosis *result)
-{
-    char *folder = path_join(self->prover->record_folder, self->chapter->id);
-    char *path = path_join(folder, "gpu.json");
-    char *output = text_format("%s%s", result->run.output, result->run.errors);
-    failure why = {0};
-    card gpu;
-    if (card_find(&gpu, &why) && folder_make(folder, &why)) {
-        json_t *record =
-            json_pack("{ss ss ss si}", "card", gpu.name, "cuda", self->prover->home.cuda_version,
-                      "output", output, "exit", diagnosis_program_exit(result));
-        file_write_json(path, record, &why);
-        json_decref(record);
+    if (cause) {
+        proof_check(self, false, "%s did not run: %s", source, cause);
+        diagnosis_free(result);
+        return NULL;
     }
-    proof_check(self, !why.message, "%s", why.message);
-    failure_clear(&why);
-    free(output);
-    free(path);
-    free(folder);
+    g_hash_table_insert(self->runs, g_steal_pointer(&key), result);
+    return result;
 }
 
 void record_on_gpu(proof *self)
 {
-    diagnosis result;
-    if (proof_run(self, self->chapter->source, NULL, &result))
-        write_record(self, &result);
-    diagnosis_clear(&result);
+    const diagnosis *result = proof_run(self, self->chapter->source, "");
+    if (!result)
+        return;
+    g_autofree char *folder =
+        g_build_filename(self->prover->record_folder, self->chapter->id, NULL);
+    g_autofree char *path = g_build_filename(folder, "gpu.json", NULL);
+    g_autofree char *output = g_strconcat(result->run.output, result->run.errors, NULL);
+    g_auto(failure) why = {0};
+    card gpu;
+    if (card_find(&gpu, &why) && folder_make(folder, &why)) {
+        g_autoptr(json_t) record =
+            json_pack("{ss ss ss si}", "card", gpu.name, "cuda", self->prover->home.cuda_version,
+                      "output", output, "exit", diagnosis_program_exit(result));
+        file_write_json(path, record, &why);
+    }
+    proof_check(self, !why.message, "%s", why.message);
 }

@@ -11,6 +11,7 @@ typedef struct prover {
     catalogue chapters;        /**< All of them, also those that are not to be proved. */
     build_target target;       /**< Where the programs run. */
     bool rewrite_quotes;       /**< Rewrite the quotations, and prove nothing. */
+    bool compiles_apart;       /**< Each fix is compiled by itself, as a student's is. */
     const char *record_folder; /**< Write each chapter's gpu.json there, and prove nothing. */
     bool is_handout;           /**< There are no solutions, so some proofs are skipped. */
 } prover;
@@ -28,6 +29,7 @@ typedef struct proof {
     const chapter *chapter; /**< NULL for the primer. */
     tally counts;           /**< So far. */
     GStrv remarks;          /**< Why checks failed or were skipped. */
+    GHashTable *runs;       /**< What proof_run() has found so far. */
     double seconds;         /**< How long it took. */
 } proof;
 
@@ -36,19 +38,18 @@ bool proof_check(proof *self, bool held, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /** Counts a check that could not be made. */
 void proof_skip(proof *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/** Runs the chapter's main.c with `source`, or the primer's program by itself, and keeps its
- *  output. Of the `options`, which may be NULL, -DNAME defines a macro and --optimize is as usual;
- *  the others are the program's arguments. A program that does not run counts as a failure. */
-bool proof_run(proof *self, const char *source, const char *options, diagnosis *result);
+/** Runs the chapter's main.c with `source`, or the primer's program by itself, once for each set of
+ *  `options`. Of those, -DNAME defines a macro and --optimize is as usual; the others are the
+ *  program's arguments. NULL, and a failure, if it does not run. */
+const diagnosis *proof_run(proof *self, const char *source, const char *options);
 
 /** Checks `chapter.json`, and that the chapter has all its files. */
 bool prove_metadata(proof *self);
-/** Proof 1: the solution and the other right fixes pass. */
-void prove_right_fixes(proof *self);
+/** Proofs 1 and 3: the solution and the other right fixes pass, and each wrong fix is rejected by
+ *  the test that is named for it. */
+void prove_fixes(proof *self);
 /** Proof 2: the exercise fails for its documented reason. */
 void prove_bug(proof *self);
-/** Proof 3: each wrong fix is rejected by the test that is named for it. */
-void prove_wrong_fixes(proof *self);
 /** Proof 4: what a text quotes is true of `source` today. Or rewrites it, if that is asked for. */
 void prove_quotes(proof *self, const char *text_path, const char *source);
 /** Runs the exercise on the GPU, and writes its gpu.json. */

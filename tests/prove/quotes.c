@@ -5,6 +5,7 @@
 #include "os/difference.h"
 #include "os/files.h"
 #include "prove/proof.h"
+#include "render/finding_print.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,29 +51,24 @@ static char *quote_diff(const quotation *asked)
 
 static char *quote_output(const quotation *asked)
 {
-    diagnosis result;
-    char *text = proof_run(asked->proof, asked->source, asked->options, &result)
-                     ? text_format("%s%s", result.run.output, result.run.errors)
-                     : NULL;
-    diagnosis_clear(&result);
-    return text;
+    const diagnosis *result = proof_run(asked->proof, asked->source, asked->options);
+    return result ? g_strconcat(result->run.output, result->run.errors, NULL) : NULL;
 }
 
 static char *quote_diagnosis(const quotation *asked)
 {
-    diagnosis result;
+    const diagnosis *result = proof_run(asked->proof, asked->source, asked->options);
+    if (!result)
+        return NULL;
     char *text = NULL;
     size_t size = 0;
-    if (proof_run(asked->proof, asked->source, asked->options, &result)) {
-        FILE *out = open_memstream(&text, &size);
-        finding_style style = {.in_workspace = asked->proof->chapter != NULL};
-        for (size_t i = 0; i < result.findings.count; i++) {
-            fputs(i ? "\n" : "", out);
-            finding_print(out, result.findings.items[i], style);
-        }
-        fclose(out);
+    FILE *out = text_stream(&text, &size);
+    finding_style style = {.in_workspace = asked->proof->chapter != NULL};
+    for (size_t i = 0; i < result->findings.count; i++) {
+        fputs(i ? "\n" : "", out);
+        finding_print(out, result->findings.items[i], style);
     }
-    diagnosis_clear(&result);
+    fclose(out);
     return text;
 }
 
@@ -80,7 +76,7 @@ static char *quote_gpu_output(const quotation *asked)
 {
     char *folder = path_folder(asked->text_path);
     char *path = path_join(folder, "gpu.json");
-    json_t *record = json_load_file(path, 0, NULL);
+    json_t *record = file_read_json(path, NULL);
     const char *card = NULL;
     const char *cuda = NULL;
     const char *output = NULL;

@@ -1,0 +1,150 @@
+#include "prove/variants.h"
+
+#include "base/text.h"
+#include "os/files.h"
+
+#include <string.h>
+
+#define RUN(folder, why, ...) run(folder, (const char *const[]){__VA_ARGS__, NULL}, why)
+
+/** What a program printed, or NULL if it failed. */
+static char *run(const char *folder, const char *const *command, failure *why)
+{
+    g_auto(process_request) request = {.folder = folder};
+    g_auto(process_result) result = {0};
+    strings_add_each(&request.arguments, command);
+    // Within a repository, git would take a patch's paths from its top.
+    STRINGS_ADD(&request.environment, "GIT_DIR=/dev/null");
+    bool ran = process_run(&request, &result, why) &&
+               (process_succeeded(&result) || fail(why, STATUS_FAILED, "%s", result.output));
+    return ran ? g_steal_pointer(&result.output) : NULL;
+}
+
+/** A patch is of the solution or of the exercise, as its header says. */
+static bool apply_patch(const chapter *lesson, const char *patch, const char *result, failure *why)
+{
+    g_autofree char *text = file_read(patch, NULL, why);
+    if (!text)
+        return false;
+    const char *base = strstr(text, "--- a/solutions/") ? lesson->solution : lesson->source;
+    g_autofree char *folder = g_path_get_dirname(result);
+    g_autofree char *copy = g_build_filename(folder, path_name(base), NULL);
+    if (!file_copy(base, copy, why))
+        return false;
+    g_autofree char *said = RUN(folder, why, "git", "apply", "-p3", "--ignore-whitespace", patch);
+    return said && file_copy(copy, result, why);
+}
+
+static void add_variants(proof *self, variant_list *list, const char *kind)
+{
+    g_autofree char *folder = g_build_filename(self->chapter->tests_folder, kind, NULL);
+    g_auto(GStrv) names = NULL;
+    folder_list(&names, folder, ".cu");
+    folder_list(&names, folder, ".patch");
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *path = g_build_filename(folder, *name, NULL);
+        int stem = (int)(strrchr(*name, '.') - *name);
+        variant fix = {.is_right = strcmp(kind, "right") == 0,
+                       .label = g_strdup_printf("%s/%.*s.cu", kind, stem, *name)};
+        g_auto(failure) why = {0};
+        if (g_str_has_suffix(path, ".cu")) {
+            fix.source = g_strdup(path);
+        } else {
+            fix.source = g_strdup_printf("%s/%s-%.*s.cu", list->scratch, kind, stem, *name);
+            if (!apply_patch(self->chapter, path, fix.source, &why))
+                proof_check(self, false, "%s/%s does not apply: %s", kind, *name, why.message);
+        }
+        APPEND(list->items, list->count, fix);
+    }
+}
+
+/** Headers go first, so that their guards keep them out of the namespaces. */
+static char *joint_source(const variant_list *list)
+{
+    g_autoptr(GRegex) directive =
+        g_regex_new("^#include .*|^#define (\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    GString *unit = g_string_new(NULL);
+    g_autoptr(GString) bodies = g_string_new(NULL);
+    for (size_t i = 0; i < list->count; i++) {
+        g_autofree char *text = file_read(list->items[i].source, NULL, NULL);
+        g_string_append_printf(bodies, "namespace fix%04zu {\n%s\n}\n", i, text ? text : "#error");
+        g_autoptr(GMatchInfo) match = NULL;
+        for (g_regex_match(directive, text ? text : "", 0, &match); g_match_info_matches(match);
+             g_match_info_next(match, NULL)) {
+            bool is_macro = g_match_info_get_match_count(match) > 1;
+            g_autofree char *part = g_match_info_fetch(match, is_macro);
+            g_string_append_printf(is_macro ? bodies : unit, "%s%s\n", is_macro ? "#undef " : "",
+                                   part);
+        }
+    }
+    return g_string_free(g_string_append(unit, bodies->str), FALSE);
+}
+
+/** A copy of the joint object in which whatever one fix defines of the header has its plain name.
+ */
+static char *single_out(const variant_list *list, size_t index, const char *joint,
+                        const char *symbols, char **header_words)
+{
+    g_auto(GStrv) command = NULL;
+    STRINGS_ADD(&command, "objcopy");
+    for (char **word = header_words; *word; word++) {
+        g_autofree char *start =
+            g_strdup_printf(" _ZN7fix%04zu%zu%sE", index, strlen(*word), *word);
+        const char *symbol = strstr(symbols, start);
+        if (symbol && !g_strv_contains((const char *const *)word + 1, *word))
+            strings_format(&command, "--redefine-sym=%.*s=%s", (int)strcspn(symbol + 1, "\n"),
+                           symbol + 1, *word);
+    }
+    g_autofree char *object = g_strdup_printf("%s/%zu.o", list->scratch, index);
+    STRINGS_ADD(&command, joint, object);
+    g_auto(failure) why = {0};
+    g_autofree char *said = run(NULL, (const char *const *)command, &why);
+    return said ? g_steal_pointer(&object) : NULL;
+}
+
+static void compile_together(const proof *self, variant_list *list)
+{
+    g_autofree char *path = g_build_filename(list->scratch, "fixes together.cu", NULL);
+    g_autofree char *source = joint_source(list);
+    g_auto(build_request) request = {.target = self->prover->target, .chapter = self->chapter};
+    STRINGS_ADD(&request.sources, path);
+    g_auto(build_result) built = {0};
+    g_auto(failure) why = {0};
+    if (!file_write_text(path, source, &why) ||
+        !toolchain_compile(&self->prover->home, &request, &built, &why) || !built.first_object)
+        return;
+    g_autofree char *symbols = RUN(NULL, &why, "nm", "--defined-only", "-g", built.first_object);
+    g_autofree char *header = file_read(self->chapter->header, NULL, &why);
+    if (!symbols || !header)
+        return;
+    g_auto(GStrv) words = g_regex_split_simple("\\W+", header, G_REGEX_RAW, 0);
+    for (size_t i = 0; i < list->count; i++)
+        list->items[i].object = single_out(list, i, built.first_object, symbols, words);
+}
+
+variant_list variants_prepare(proof *self)
+{
+    g_auto(failure) why = {0};
+    variant_list list = {.scratch = folder_make_scratch(NULL, &why)};
+    if (!list.scratch) {
+        proof_check(self, false, "%s", why.message);
+        return list;
+    }
+    add_variants(self, &list, "right");
+    if (self->prover->target.device == DEVICE_SIM)
+        add_variants(self, &list, "wrong");
+    if (list.count > 1 && !self->prover->compiles_apart)
+        compile_together(self, &list);
+    return list;
+}
+
+void variants_clear(variant_list *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        g_free(list->items[i].label);
+        g_free(list->items[i].source);
+        g_free(list->items[i].object);
+    }
+    free(list->items);
+    scratch_folder_free(list->scratch);
+}
