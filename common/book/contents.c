@@ -57,9 +57,10 @@ static void write_chapter(const lister *self, const chapter *lesson, GStrv met)
 
 static void list_part(const lister *self, const part *run)
 {
-    g_string_append_printf(
-        self->out, "\n### %s\n\n| chapter | what you see | builds on |\n| --- | --- | --- |\n",
-        run->name);
+    g_string_append_printf(self->out, "\n### %s\n", run->name);
+    if (run->description)
+        write_cell(self, "\n", markdown_text(run->description), "\n");
+    g_string_append(self->out, "\n| chapter | what you see | builds on |\n| --- | --- | --- |\n");
     for (size_t i = 0; i < run->count; i++)
         write_chapter(self, run->first + i, NULL);
 }
@@ -185,7 +186,9 @@ char *contents_read(const char *path, const installation *home, const catalogue 
                     failure *why)
 {
     g_autofree char *text = file_read(path, NULL, why);
-    const char *rest = text ? text : "";
+    if (!text)
+        return g_strdup("");
+    const char *rest = text;
     g_autoptr(cmark_node) document = markdown_parse(rest);
     lister self = {g_string_new(NULL), chapters, home->tables, why};
     cmark_node *open, *close = cmark_node_first_child(document);

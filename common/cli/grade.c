@@ -1,6 +1,7 @@
 /** @file
  *  `pitfalls grade`: a class's marks. */
 #include "cli/grade_one.h"
+#include "cli/subject.h"
 #include "cli/terminal.h"
 #include "grade/gradebook.h"
 #include "grade/grading.h"
@@ -189,6 +190,7 @@ static exit_status grade(const invocation *call, const grading_request *request,
 
 static exit_status run(const invocation *call, failure *why)
 {
+    subject_warn_of_course(call);
     const char *place = option_value(call, "ledger");
     g_autofree char *ledger =
         place ? g_strdup(place) : g_build_filename(call->home.cache, "grades", NULL);

@@ -1,11 +1,13 @@
-#include "cli/command.h"
-
+/** @file
+ *  `pitfalls handout-metadata`: what a graded course's students may see. */
 #include "answer/answer.h"
+#include "cli/subject.h"
 #include "course/handout.h"
 #include "os/files.h"
 
 static exit_status run(const invocation *call, failure *why)
 {
+    subject_warn_of_course(call);
     for (size_t i = 0; i < call->chapters.count && !why->message; i++) {
         const chapter *lesson = &call->chapters.chapters[i];
         g_autofree char *path =

@@ -1,10 +1,12 @@
 #include "cli/grade_support.h"
+#include "course/installation.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <glob.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -153,6 +155,50 @@ Test(grade, grades_nobody_when_the_solution_itself_cannot_pass)
     ASSERT_STATUS(run, 3);
     EXPECT_HAS(run.errors, "more than 8 MiB of memory");
     cr_expect(!file_exists("marks.json"));
+}
+
+Test(grade, grades_nobody_within_a_limit_of_the_machine)
+{
+    put_file("ada/" GRADED_FILE, right_answer());
+    static const char *const limits[][2] = {{"--fsize=20000", "ulimit -f"},
+                                            {"--as=4000000000", "ulimit -v"}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        process_result run = run_program(
+            "prlimit", WORDS(limits[i][0], in_repository("build/bin/pitfalls"), "grade",
+                             best_confinement(), "--chapters=8", "--ledger=ledger", "ada"));
+        ASSERT_STATUS(run, 3);
+        EXPECT_HAS(run.errors, limits[i][1]);
+        cr_expect_eq(glob("ledger/*/*.json", 0, NULL, &(glob_t){0}), GLOB_NOMATCH);
+    }
+}
+
+Test(grade, keeps_no_mark_for_a_disk_that_filled_meanwhile_and_trusts_no_damaged_one)
+{
+    // The disk is full once the workbook's own file has been compiled, until there is room again.
+    char *here = getcwd(NULL, 0);
+    installation home;
+    cr_assert(installation_find(&home, &(failure){0}));
+    put_file("nvcc", text_format("#!/bin/sh\nhere=$(dirname \"$0\")\n"
+                                 "if [ -e \"$here/full\" ] && [ ! -e \"$here/room\" ]; then\n"
+                                 "    echo 'Fatal error: No space left on device' >&2; exit 1\n"
+                                 "fi\ntouch \"$here/full\"\nexec %s \"$@\"\n",
+                                 g_shell_quote(home.nvcc)));
+    cr_assert_eq(chmod("nvcc", 0755), 0);
+    put_file("ada/" GRADED_FILE, right_answer());
+    const char *command = pitfalls_with("nvcc", path_join(here, "nvcc"));
+    const char *const *words = WORDS("grade", "--no-sandbox", "--chapters=8", "--ledger=ledger",
+                                     "--json=marks.json", "ada");
+    process_result run = run_program(command, words);
+    ASSERT_STATUS(run, 3);
+    expect_mark("ada", "not-graded", "No space left on device");
+    glob_t entries;
+    cr_assert(glob("ledger/*/*", 0, NULL, &entries) == 0 && entries.gl_pathc == 1);
+
+    put_file("room", "");
+    put_file(text_format("%s.json", entries.gl_pathv[0]), "{}");
+    run = run_program(command, words);
+    ASSERT_STATUS(run, 0);
+    expect_mark("ada", "passed", NULL);
 }
 
 Test(grade, resumes_after_an_interrupt)
