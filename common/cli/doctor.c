@@ -4,7 +4,10 @@
 #include "cli/health.h"
 #include "cli/terminal.h"
 #include "os/files.h"
+#include "os/machine.h"
 #include "os/process.h"
+
+enum { ROOM_FOR_PROBES = 8 << 20 };
 
 static void print_line(tone style, const char *verdict, const char *name, const char *detail)
 {
@@ -16,11 +19,11 @@ static void print_line(tone style, const char *verdict, const char *name, const 
 static bool make_check(const health_check *check, const installation *home, const char *scratch)
 {
     terminal_progress("Checking: %s", check->name);
-    health found = check->run(home, scratch);
+    health found = check->run(&(examination){check, home, scratch});
     terminal_progress_end();
     bool good = !found.remedy || check->only_for;
     if (!found.remedy) {
-        print_line(TONE_GOOD, "ok", check->name, found.detail);
+        print_line(TONE_GOOD, found.is_mended ? "mended" : "ok", check->name, found.detail);
     } else if (!process_interrupted()) {
         print_line(good ? TONE_CAUTION : TONE_BAD, good ? "note" : "FAILED", check->name,
                    found.detail);
@@ -48,7 +51,8 @@ static exit_status run(const invocation *call, failure *why)
 {
     warn_of_course(&call->chapters);
     g_auto(scratch_folder) scratch = folder_make_scratch(NULL, why);
-    if (!scratch)
+    // On a full disk every tool would seem broken.
+    if (!scratch || !machine_has_room(scratch, ROOM_FOR_PROBES, why))
         return why->status;
     bool good = true;
     for (const health_check *check = health_checks; check->name && !process_interrupted();

@@ -43,8 +43,10 @@ bool exercise_find(exercise *self, const invocation *call, failure *why)
 void exercise_turn_to(exercise *self, progress *state, const chapter *lesson)
 {
     g_free(self->source);
+    g_free(self->shown);
     self->chapter = lesson;
     self->source = workspace_path(self->root, lesson, lesson->source);
+    self->shown = path_for_display(self->source);
     exercise_warn_of_faults(lesson, 1, 1);
     progress_visit(state, lesson);
     exercise_save_progress(self, state);
@@ -61,6 +63,7 @@ void exercise_clear(exercise *self)
 {
     g_free(self->root);
     g_free(self->source);
+    g_free(self->shown);
 }
 
 bool exercise_open_progress(const exercise *self, progress *state, failure *why)

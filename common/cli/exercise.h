@@ -12,6 +12,7 @@ typedef struct exercise {
     char *root; /**< Of the workspace. */
     const chapter *chapter;
     char *source;    /**< The student's NAME.cu. */
+    char *shown;     /**< The same, as they would type it. */
     bool is_unsaved; /**< They have been told that their progress is not being kept. */
 } exercise;
 

@@ -4,6 +4,7 @@
 #include "judge/diagnosis.h"
 #include "os/files.h"
 #include "toolchain/build_errors.h"
+#include "toolchain/cache.h"
 
 #include <sys/resource.h>
 
@@ -20,26 +21,27 @@ static health well(char *detail)
 
 static health unwell(char *detail, const char *remedy)
 {
-    return (health){detail, g_strdup(remedy)};
+    return (health){detail, .remedy = g_strdup(remedy)};
 }
 
 /** A remedy that runs make with these words in the source folder. */
-static health needs_make(const installation *home, char *detail, const char *words)
+static health needs_make(const examination *at, char *detail, const char *words)
 {
+    const installation *home = at->home;
     if (home->default_workspace)
-        return (health){detail, g_strdup_printf("make -C '%s' %s && make -C '%s'", home->data,
-                                                words, home->data)};
-    return (health){detail,
-                    g_strdup_printf("make %s && make install  (in the source folder)", words)};
+        return (health){detail, .remedy = g_strdup_printf("make -C '%s' %s && make -C '%s'",
+                                                          home->data, words, home->data)};
+    return (health){detail, .remedy = g_strdup_printf(
+                                "make %s && make install  (in the source folder)", words)};
 }
 
-/** Runs a command in `scratch`. `output` gets what it said, or why it could not start. */
-static bool attempt(const char *const *command, const char *scratch, char **output)
+/** Runs a command in the scratch folder. `output` gets what it said, or why it could not start. */
+static bool attempt(const char *const *command, const examination *at, char **output)
 {
     g_auto(failure) why = {0};
     g_auto(process_result) result = {0};
     g_auto(process_request) request = {.arguments = g_strdupv((GStrv)command),
-                                       .folder = scratch,
+                                       .folder = at->scratch,
                                        .max_seconds = PATIENCE_SECONDS,
                                        .max_output = 1 << 20};
     // With BXFI_MAP, a Criterion program takes itself for another's worker.
@@ -49,84 +51,60 @@ static bool attempt(const char *const *command, const char *scratch, char **outp
     *output = g_strdup(started ? result.output : why.message);
     return started && process_succeeded(&result);
 }
-#define ATTEMPT(scratch, output, ...) attempt((const char *[]){__VA_ARGS__, NULL}, scratch, output)
+#define ATTEMPT(at, output, ...) attempt((const char *[]){__VA_ARGS__, NULL}, at, output)
 
-static char *write_source(const char *scratch, const char *name, const char *text)
+static char *write_source(const examination *at, const char *name, const char *text)
 {
-    char *path = g_build_filename(scratch, name, NULL);
+    char *path = g_build_filename(at->scratch, name, NULL);
     file_write_text(path, text, NULL); // The compiler then reports a missing file.
     return path;
 }
 
-/** Compiles a C program with one more option, and runs it. */
-static bool build_and_run(const installation *home, const char *scratch, const char *program,
-                          const char *option, char **output)
+/** Compiles the check's program, and runs it. */
+static bool build_and_run(const examination *at, char **output)
 {
-    g_autofree char *source = write_source(scratch, "probe.c", program);
-    g_autofree char *probe = g_build_filename(scratch, "probe", NULL);
+    g_autofree char *source = write_source(at, "probe.c", at->check->program);
+    g_autofree char *probe = g_build_filename(at->scratch, "probe", NULL);
     g_auto(GStrv) command = NULL;
-    STRINGS_ADD(&command, home->cc, source, "-o", probe, option);
-    for (char **folder = home->include_dirs; *folder; folder++)
+    STRINGS_ADD(&command, at->home->cc, source, "-o", probe, at->check->option);
+    for (char **folder = at->home->include_dirs; *folder; folder++)
         STRINGS_ADD(&command, "-isystem", *folder);
-    for (char **folder = home->library_dirs; *folder; folder++)
+    for (char **folder = at->home->library_dirs; *folder; folder++)
         STRINGS_ADD(&command, "-L", *folder, "-Wl,--disable-new-dtags,-rpath", "-Xlinker", *folder);
-    return attempt((const char *const *)command, scratch, output) &&
-           ATTEMPT(scratch, output, probe);
+    return attempt((const char *const *)command, at, output) && ATTEMPT(at, output, probe);
 }
 
-static health check_nvcc(const installation *home, const char *scratch)
+static health check_nvcc(const examination *at)
 {
     g_autofree char *output = NULL;
-    g_autofree char *release = g_strdup_printf("release %s,", home->cuda_version);
-    if (!ATTEMPT(scratch, &output, home->nvcc, "--version"))
-        return needs_make(home, build_errors_first(output), "setup");
+    g_autofree char *release = g_strdup_printf("release %s,", at->home->cuda_version);
+    if (!ATTEMPT(at, &output, at->home->nvcc, "--version"))
+        return needs_make(at, build_errors_first(output), "setup");
     if (!strstr(output, release))
         return needs_make(
-            home, g_strdup_printf("%s is no longer CUDA %s", home->nvcc, home->cuda_version),
+            at, g_strdup_printf("%s is no longer CUDA %s", at->home->nvcc, at->home->cuda_version),
             "setup");
-    return well(g_strdup_printf("CUDA %s, %s", home->cuda_version, home->nvcc));
+    return well(g_strdup_printf("CUDA %s, %s", at->home->cuda_version, at->home->nvcc));
 }
 
-static health check_host_compiler(const installation *home, const char *scratch)
+static health check_host_compiler(const examination *at)
 {
     g_autofree char *output = NULL;
-    g_autofree char *source = write_source(scratch, "probe.cu", kernel_program);
-    if (ATTEMPT(scratch, &output, home->nvcc, "-ccbin", home->cxx, "-arch=sm_80", "-c", source))
-        return well(g_strdup_printf("nvcc accepts %s", home->cxx));
-    health found = needs_make(home, build_errors_first(output), "setup CXX=g++-12");
+    g_autofree char *source = write_source(at, "probe.cu", kernel_program);
+    if (ATTEMPT(at, &output, at->home->nvcc, "-ccbin", at->home->cxx, "-arch=sm_80", "-c", source))
+        return well(g_strdup_printf("nvcc accepts %s", at->home->cxx));
+    health found = needs_make(at, build_errors_first(output), "setup CXX=g++-12");
     g_autofree char *rebuild = found.remedy;
     found.remedy = g_strconcat("sudo apt-get install g++-12 && ", rebuild, NULL);
     return found;
 }
 
-static health check_library(const installation *home, const char *scratch, const char *program,
-                            const char *option)
+static health check_library(const examination *at)
 {
     g_autofree char *output = NULL;
-    return build_and_run(home, scratch, program, option, &output)
+    return build_and_run(at, &output)
                ? well(g_strdup("compiles, links and runs"))
-               : needs_make(home, build_errors_first(output), "setup FETCH=libraries");
-}
-
-static health check_criterion(const installation *home, const char *scratch)
-{
-    return check_library(home, scratch,
-                         "#include <criterion/criterion.h>\nTest(probe, runs) { cr_assert(1); }\n",
-                         "-lcriterion");
-}
-
-static health check_jansson(const installation *home, const char *scratch)
-{
-    return check_library(home, scratch,
-                         "#include <jansson.h>\nint main(void) { return !json_null(); }\n",
-                         "-ljansson");
-}
-
-static health check_zstd(const installation *home, const char *scratch)
-{
-    return check_library(home, scratch,
-                         "#include <zstd.h>\nint main(void) { return !ZSTD_versionNumber(); }\n",
-                         "-lzstd");
+               : needs_make(at, build_errors_first(output), "setup FETCH=libraries");
 }
 
 static bool is_limited(int resource)
@@ -147,42 +125,53 @@ static const char *sanitizer_remedy(const char *output)
     return "sudo sysctl vm.mmap_rnd_bits=28  (or, without root: setarch -R \"$SHELL\")";
 }
 
-static health check_sanitizers(const installation *home, const char *scratch)
+static health check_sanitizers(const examination *at)
 {
     g_autofree char *output = NULL;
-    build_and_run(home, scratch,
-                  "int main(int count, char **words) { int a[1] = {0}; return a[count]; }\n",
-                  "-fsanitize=address,bounds", &output);
+    build_and_run(at, &output);
     return strstr(output, "stack-buffer-overflow") && strstr(output, "out of bounds")
                ? well(g_strdup("AddressSanitizer and UBSan catch an overrun"))
                : unwell(build_errors_first(output), sanitizer_remedy(output));
 }
 
-static health check_simulator(const installation *home, const char *scratch)
+static health check_simulator(const examination *at)
 {
     // A cache of its own, so that the program is really compiled today.
-    g_autofree char *cache = g_build_filename(scratch, "cache", NULL);
-    installation fresh = *home;
+    g_autofree char *cache = g_build_filename(at->scratch, "cache", NULL);
+    installation fresh = *at->home;
     fresh.cache = cache;
-    g_autofree char *source = write_source(scratch, "probe.cu", kernel_program);
+    g_autofree char *source = write_source(at, "probe.cu", kernel_program);
     g_auto(diagnosis_request) request = {.capture = true};
     STRINGS_ADD(&request.build.sources, source);
     g_auto(diagnosis) result = {0};
     g_auto(failure) why = {0};
     if (!diagnose(&fresh, &(catalogue){0}, &request, &result, &why))
-        return needs_make(home, build_errors_first(why.message), "clean");
+        return needs_make(at, build_errors_first(why.message), "clean");
     if (result.verdict != VERDICT_FINDINGS)
-        return needs_make(home, g_strdup("it misses a kernel's overrun"), "clean");
+        return needs_make(at, g_strdup("it misses a kernel's overrun"), "clean");
     return well(g_strdup("runs a kernel and finds its overrun"));
 }
 
-static health check_sandbox(const installation *home, G_GNUC_UNUSED const char *scratch)
+static health check_cache(const examination *at)
 {
     failure why = {0};
-    if (sandbox_works(home, &why))
-        return well(g_strdup_printf("%s starts", home->bwrap));
-    if (!home->bwrap || !file_exists(home->bwrap))
-        return needs_make(home, why.message, "setup");
+    size_t sound = 0, damaged = 0;
+    if (!cache_check(at->home, &sound, &damaged, &why))
+        return unwell(why.message, "make room there, or export PITFALLS_CACHE=ANOTHER_FOLDER");
+    if (damaged)
+        return (health){g_strdup_printf("%zu of %zu files were damaged, and will be rebuilt",
+                                        damaged, sound + damaged),
+                        .is_mended = true};
+    return well(g_strdup_printf("%zu sound file%s in %s", sound, plural(sound), at->home->cache));
+}
+
+static health check_sandbox(const examination *at)
+{
+    failure why = {0};
+    if (sandbox_works(at->home, &why))
+        return well(g_strdup_printf("%s starts", at->home->bwrap));
+    if (!at->home->bwrap || !file_exists(at->home->bwrap))
+        return needs_make(at, why.message, "setup");
     if (file_exists("/proc/sys/kernel/apparmor_restrict_unprivileged_userns"))
         return unwell(why.message, "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0");
     return unwell(why.message, "sudo sysctl user.max_user_namespaces=10000  (in a container, "
@@ -218,25 +207,30 @@ health health_of_card(const card *gpu, const char *cuda_version)
     return fault ? unwell(g_strdup_printf("%s: %s", fault, facts), remedy) : well(g_strdup(facts));
 }
 
-static health check_card(const installation *home, G_GNUC_UNUSED const char *scratch)
+static health check_card(const examination *at)
 {
     failure why = {0};
     card gpu;
     if (card_find(&gpu, &why))
-        return health_of_card(&gpu, home->cuda_version);
+        return health_of_card(&gpu, at->home->cuda_version);
     return unwell(why.message, "sudo ubuntu-drivers install  (if this machine has an NVIDIA card)");
 }
 
 const health_check health_checks[] = {
-    {"nvcc", NULL, false, check_nvcc},
-    {"host compiler", NULL, true, check_host_compiler},
-    {"Criterion", NULL, false, check_criterion},
-    {"jansson", NULL, false, check_jansson},
-    {"zstd", NULL, false, check_zstd},
-    {"sanitizers", NULL, false, check_sanitizers},
-    {"simulator", NULL, true, check_simulator},
-    {"sandbox", "`pitfalls grade`", false, check_sandbox},
-    {"GPU", "--device gpu", false, check_card},
+    {"nvcc", .run = check_nvcc},
+    {"host compiler", check_host_compiler, .needs_the_others = true},
+    {"Criterion", check_library, .option = "-lcriterion",
+     .program = "#include <criterion/criterion.h>\nTest(probe, runs) { cr_assert(1); }\n"},
+    {"jansson", check_library, .option = "-ljansson",
+     .program = "#include <jansson.h>\nint main(void) { return !json_null(); }\n"},
+    {"zstd", check_library, .option = "-lzstd",
+     .program = "#include <zstd.h>\nint main(void) { return !ZSTD_versionNumber(); }\n"},
+    {"sanitizers", check_sanitizers, .option = "-fsanitize=address,bounds",
+     .program = "int main(int count, char **words) { int a[1] = {0}; return a[count]; }\n"},
+    {"simulator", check_simulator, .needs_the_others = true},
+    {"build cache", .run = check_cache},
+    {"sandbox", check_sandbox, .only_for = "`pitfalls grade`"},
+    {"GPU", check_card, .only_for = "--device gpu"},
     {0},
 };
 

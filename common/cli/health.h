@@ -8,16 +8,23 @@
 
 /** What a check found. */
 typedef struct health {
-    char *detail; /**< What is there, or what is wrong. */
-    char *remedy; /**< The command that mends it; NULL if all is well. */
+    char *detail;   /**< What is there, or what is wrong. */
+    char *remedy;   /**< The command that mends it; NULL if all is well. */
+    bool is_mended; /**< Something was wrong, and the check has put it right. */
 } health;
+
+typedef struct examination {
+    const struct health_check *check;
+    const installation *home;
+    const char *scratch; /**< A folder for its files. */
+} examination;
 
 typedef struct health_check {
     const char *name;
+    health (*run)(const examination *at);
     const char *only_for;  /**< What alone needs it; NULL if everything does. */
     bool needs_the_others; /**< Whether it says nothing new once an earlier check has failed. */
-    /** Makes the check, with `scratch` for its files. */
-    health (*run)(const installation *home, const char *scratch);
+    const char *program, *option; /**< C to compile and run, if that is the check. */
 } health_check;
 
 /** The checks in order, ending with one that has no name. */

@@ -93,20 +93,12 @@ void help_print_command(FILE *out, const command *self)
 /** Prints `request`, then a line of text with roff's special characters escaped. */
 static void roff_line(const char *request, const char *text)
 {
-    printf("%s\\&", request);
-    for (; *text; text++) {
-        const char *escape = *text == '\\'   ? "\\e"
-                             : *text == '-'  ? "\\-"
-                             : *text == '`'  ? "\\(ga"
-                             : *text == '"'  ? "\\(dq"
-                             : *text == '\n' ? "\n.PP\n\\&"
-                                             : NULL;
-        if (escape)
-            fputs(escape, stdout);
-        else
-            putchar(*text);
-    }
-    putchar('\n');
+    static const definition escapes[] = {
+        {"\\", "\\e"}, {"-", "\\-"}, {"`", "\\(ga"}, {"\"", "\\(dq"}, {"\n", "\n.PP\n\\&"}};
+    g_autoptr(GString) line = g_string_new(text);
+    for (size_t i = 0; i < G_N_ELEMENTS(escapes); i++)
+        g_string_replace(line, escapes[i].term, escapes[i].meaning, 0);
+    printf("%s\\&%s\n", request, line->str);
 }
 
 static void roff_definitions(const definition *items, size_t count)

@@ -10,25 +10,27 @@ extern const command command_init, command_list, command_next, command_run, comm
     command_doctor;
 
 /** In the order of the help. */
-static const command *const commands[] = {&command_init,
-                                          &command_list,
-                                          &command_next,
-                                          &command_run,
-                                          &command_test,
-                                          &command_watch,
-                                          &command_hint,
-                                          &command_solution,
-                                          &command_reset,
-                                          &command_diagnose,
-                                          &command_trace,
-                                          &command_search,
-                                          &command_answer,
-                                          &command_grade,
-                                          &command_grade_one,
-                                          &command_handout_metadata,
-                                          &command_doctor,
-                                          &command_help,
-                                          NULL};
+static const command *const commands[] = {
+    &command_init,
+    &command_list,
+    &command_next,
+    &command_run,
+    &command_test,
+    &command_watch,
+    &command_hint,
+    &command_solution,
+    &command_reset,
+    &command_diagnose,
+    &command_trace,
+    &command_search,
+    &command_answer,
+    &command_grade,
+    &command_grade_one,
+    &command_handout_metadata,
+    &command_doctor,
+    &command_help,
+    NULL,
+};
 
 static exit_status dispatch(int count, char **words, invocation *call, failure *why)
 {

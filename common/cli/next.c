@@ -23,21 +23,14 @@ static void print_task(const chapter *lesson)
     source_free(&text);
 }
 
-static void print_path(const char *verb, const exercise *work, const char *name)
-{
-    g_autofree char *path = workspace_path(work->root, work->chapter, name);
-    g_autofree char *shown = path_for_display(path);
-    printf("  %s  %s\n", verb, shown);
-}
-
 void student_open(const exercise *work)
 {
     terminal_print(stdout, TONE_STRONG, "%s: %s\n\n", work->chapter->id, work->chapter->title);
     terminal_paragraphs(stdout, work->chapter->summary);
     print_task(work->chapter);
-    print_path("Read", work, "README.md");
-    print_path("Edit", work, work->source);
-    putchar('\n');
+    g_autofree char *text = workspace_path(work->root, work->chapter, "README.md");
+    g_autofree char *shown = path_for_display(text);
+    printf("  Read  %s\n  Edit  %s\n\n", shown, work->shown);
 }
 
 static exit_status run_next(const invocation *call, failure *why)

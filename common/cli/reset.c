@@ -12,8 +12,7 @@ static exit_status run_reset(const invocation *call, failure *why)
     if (!exercise_find(&work, call, why) || !exercise_open_progress(&work, &state, why) ||
         !copies_reset(&state, work.chapter, &backup, why))
         return why->status;
-    g_autofree char *source = path_for_display(work.source);
-    printf("%s is as it was shipped.\n", source);
+    printf("%s is as it was shipped.\n", work.shown);
     if (backup) {
         g_autofree char *shown = path_for_display(backup);
         printf("A backup of your version is in %s\n", shown);

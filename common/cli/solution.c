@@ -20,14 +20,14 @@ static void print_hunks(const char *hunks)
 
 static void print_solution(const exercise *work, const char *hunks)
 {
-    g_autofree char *own = path_for_display(work->source);
     g_autofree char *ours = path_for_display(work->chapter->solution);
     g_autofree char *folder = g_path_get_dirname(ours);
     if (*hunks) {
-        terminal_print(stdout, TONE_STRONG, "--- %s\t(yours)\n+++ %s\t(the solution)\n", own, ours);
+        terminal_print(stdout, TONE_STRONG, "--- %s\t(yours)\n+++ %s\t(the solution)\n",
+                       work->shown, ours);
         print_hunks(hunks);
     } else {
-        printf("%s is the same as the solution.\n", own);
+        printf("%s is the same as the solution.\n", work->shown);
     }
     printf("\nWhy it works, and the fixes that only look right:\n  %s/README.md\n", folder);
     terminal_next(stdout, "%s`pitfalls test %02u`.",

@@ -4,11 +4,14 @@
 #define PITFALLS_CLI_STUDENT_H
 
 #include "cli/exercise.h"
+#include "judge/test_run.h"
 
 /** Prints a chapter's title, symptom and task, and where its files are. */
 void student_open(const exercise *work);
-/** Tests the exercise with the command line's options, prints the results and records a pass. */
-exit_status student_test(const invocation *call, exercise *work, failure *why);
+/** Tests the exercise with the target and limits of `request`, prints the results and records a
+ *  pass. */
+exit_status student_test(const invocation *call, exercise *work, test_request request,
+                         failure *why);
 /** Prints the next hint, and counts it as shown. `more` tells whether another is left. */
 bool student_hint(exercise *work, bool *more, failure *why);
 

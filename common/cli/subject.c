@@ -26,7 +26,8 @@ const option_spec limit_options[] = {
     {0},
 };
 
-bool subject_target(const invocation *call, build_target *target, failure *why)
+bool subject_settings(const invocation *call, build_target *target, run_limits *limits,
+                      failure *why)
 {
     const char *device = option_value(call, "device");
     *target = (build_target){.optimize = option_value(call, "optimize") != NULL};
@@ -34,11 +35,6 @@ bool subject_target(const invocation *call, build_target *target, failure *why)
         target->device = DEVICE_GPU;
     else if (device && strcmp(device, "sim") != 0)
         return fail(why, STATUS_USAGE, "--device takes sim or gpu, not '%s'", device);
-    return true;
-}
-
-bool subject_limits(const invocation *call, run_limits *limits, failure *why)
-{
     return option_number(call, "max-seconds", &limits->seconds, why) &&
            option_number(call, "max-instructions", &limits->instructions, why) &&
            option_number(call, "max-memory", &limits->memory, why) &&
@@ -64,8 +60,7 @@ static bool read_options(const invocation *call, diagnosis_request *request, fai
     option_values(call, "define", &request->build.defines);
     option_values(call, "include", &request->build.includes);
     request->arguments = g_strdupv(call->arguments);
-    return subject_target(call, &request->build.target, why) &&
-           subject_limits(call, &request->limits, why);
+    return subject_settings(call, &request->build.target, &request->limits, why);
 }
 
 bool subject_files(const invocation *call, diagnosis_request *request, failure *why)

@@ -13,10 +13,9 @@ extern const option_spec compiler_options[];
 /** `--max-seconds` and the other limits. */
 extern const option_spec limit_options[];
 
-/** Reads the target_options. */
-bool subject_target(const invocation *call, build_target *target, failure *why);
-/** Reads the limit_options. */
-bool subject_limits(const invocation *call, run_limits *limits, failure *why);
+/** Reads the target_options and the limit_options. */
+bool subject_settings(const invocation *call, build_target *target, run_limits *limits,
+                      failure *why);
 
 /** Warns of the first few faults in the course's metadata, for a command about all of it. */
 void subject_warn_of_course(const invocation *call);

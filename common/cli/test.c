@@ -5,7 +5,6 @@
 #include "cli/student.h"
 #include "cli/subject.h"
 #include "cli/terminal.h"
-#include "judge/test_run.h"
 #include "os/digest.h"
 #include "os/files.h"
 #include "os/parallel.h"
@@ -115,12 +114,12 @@ static void record(const catalogue *all, exercise *work, digest_text tested, boo
         terminal_print(stdout, TONE_GOOD, "Chapter %02u is solved.\n", work->chapter->number);
 }
 
-exit_status student_test(const invocation *call, exercise *work, failure *why)
+exit_status student_test(const invocation *call, exercise *work, test_request request, failure *why)
 {
-    test_request request = {.chapter = work->chapter, .source = work->source};
-    if (!subject_target(call, &request.target, why) ||
-        !subject_limits(call, &request.limits, why) || !exercise_is_present(work, why))
+    if (!exercise_is_present(work, why))
         return why->status;
+    request.chapter = work->chapter;
+    request.source = work->source;
     if (request.target.device == DEVICE_SIM)
         request.jobs = MIN(parallel_cores(), MOST_JOBS);
 
@@ -137,16 +136,13 @@ exit_status student_test(const invocation *call, exercise *work, failure *why)
     return run.status;
 }
 
-static void advise(const invocation *call, const exercise *work, exit_status status)
+static void advise(const exercise *work, build_target target, exit_status status)
 {
     unsigned number = work->chapter->number;
-    g_autofree char *source = path_for_display(work->source);
-    build_target target;
-    subject_target(call, &target, NULL);
     if (status == STATUS_FAILED)
-        terminal_next(stdout, "edit %s, or ask for `pitfalls hint %02u`.", source, number);
+        terminal_next(stdout, "edit %s, or ask for `pitfalls hint %02u`.", work->shown, number);
     else if (status != STATUS_OK)
-        terminal_next(stdout, "edit %s, then run `pitfalls test %02u`.", source, number);
+        terminal_next(stdout, "edit %s, then run `pitfalls test %02u`.", work->shown, number);
     else if (!is_decisive(target))
         terminal_next(stdout, "a plain `pitfalls test %02u` makes every check, and records a pass.",
                       number);
@@ -159,10 +155,13 @@ static void advise(const invocation *call, const exercise *work, exit_status sta
 static exit_status run_test(const invocation *call, failure *why)
 {
     g_auto(exercise) work = {0};
-    exit_status status =
-        exercise_find(&work, call, why) ? student_test(call, &work, why) : why->status;
+    test_request request = {0};
+    if (!subject_settings(call, &request.target, &request.limits, why) ||
+        !exercise_find(&work, call, why))
+        return why->status;
+    exit_status status = student_test(call, &work, request, why);
     if (!why->message)
-        advise(call, &work, status);
+        advise(&work, request.target, status);
     return status;
 }
 

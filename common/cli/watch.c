@@ -8,7 +8,6 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "os/digest.h"
-#include "os/files.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -23,6 +22,7 @@ enum { POLL_MS = 100, END_OF_INPUT = 4 };
 typedef struct watcher {
     const invocation *call;
     exercise work;
+    test_request request;
     digest_text tested; // The contents that the latest test began with.
     pid_t tester;       // 0 while no test is running.
     bool has_input;
@@ -31,8 +31,7 @@ typedef struct watcher {
 
 static void print_keys(const watcher *self)
 {
-    g_autofree char *source = path_for_display(self->work.source);
-    printf("Watching %s\n", source);
+    printf("Watching %s\n", self->work.shown);
     terminal_print(stdout, TONE_STRONG, "h: hint   n: next chapter   r: test again   q: quit\n");
     fflush(stdout);
 }
@@ -51,7 +50,7 @@ static _Noreturn void be_tester(watcher *self)
 {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     failure why = {0};
-    exit_status status = student_test(self->call, &self->work, &why);
+    exit_status status = student_test(self->call, &self->work, self->request, &why);
     if (why.message && !process_interrupted())
         printf("pitfalls: %s\n", why.message);
     fflush(stdout);
@@ -165,9 +164,7 @@ static void watch(watcher *self, failure *why)
 static exit_status run_watch(const invocation *call, failure *why)
 {
     watcher self = {.call = call, .has_input = true};
-    build_target target;
-    run_limits limits;
-    if (subject_target(call, &target, why) && subject_limits(call, &limits, why) &&
+    if (subject_settings(call, &self.request.target, &self.request.limits, why) &&
         exercise_find(&self.work, call, why) && exercise_is_present(&self.work, why))
         watch(&self, why);
     exercise_clear(&self.work);

@@ -28,6 +28,12 @@ static void check_links(const catalogue *self, chapter *lesson)
     }
 }
 
+/** Whether two names differ in no more than case, spaces and punctuation. */
+static bool are_alike(const char *one, const char *other)
+{
+    return g_str_match_string(one, other, FALSE) && g_str_match_string(other, one, FALSE);
+}
+
 /** A course need not describe its parts. If it does, a chapter's part must be one of those. */
 static bool form_parts(catalogue *self, const char *folder, failure *why)
 {
@@ -49,7 +55,12 @@ static bool form_parts(catalogue *self, const char *folder, failure *why)
         if (described->len && !json_object_get(self->descriptions, lesson->part))
             schema_fault(&lesson->notes, "parts.json has no part '%s'; the nearest is '%s'",
                          lesson->part, schema_nearest(lesson->part, described));
-        if (lesson == self->chapters || !g_str_equal(lesson->part, lesson[-1].part))
+        const char *before = lesson == self->chapters ? NULL : lesson[-1].part;
+        bool opens = g_strcmp0(lesson->part, before) != 0;
+        if (opens && before && !described->len && are_alike(lesson->part, before))
+            schema_fault(&lesson->notes, "its part is '%s', but %s has '%s'", lesson->part,
+                         lesson[-1].id, before);
+        if (opens)
             APPEND(self->parts, self->part_count,
                    (part){lesson->part, json_text(self->descriptions, lesson->part), lesson, 0});
         self->parts[self->part_count - 1].count++;

@@ -65,7 +65,8 @@ bool progress_open(progress *self, const char *root, failure *why)
     g_autofree char *lock = g_build_filename(root, WORKSPACE_STATE, "lock", NULL);
     self->lock = fopen(lock, "ae");
     if (!self->lock || flock(fileno(self->lock), LOCK_EX) != 0)
-        fail(&self->obstacle, STATUS_UNJUDGED, "cannot lock %s: %s", lock, g_strerror(errno));
+        fail(&self->obstacle, errno == EACCES || errno == EROFS ? STATUS_USAGE : STATUS_UNJUDGED,
+             "cannot lock %s: %s", lock, g_strerror(errno));
     g_autofree char *path = g_build_filename(root, progress_file, NULL);
     return (access(path, F_OK) != 0 && errno == ENOENT) || read_record(self, path, why);
 }

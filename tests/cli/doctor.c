@@ -45,3 +45,28 @@ Test(doctor, says_when_a_limit_on_memory_stops_the_sanitizers)
     EXPECT_HAS(run.output, "FAILED  sanitizers");
     EXPECT_HAS(run.output, "ulimit -v unlimited");
 }
+
+Test(doctor, reports_and_mends_a_damaged_cache)
+{
+    setenv("PITFALLS_CACHE", "cache", 1);
+    put_file("empty.cu", "int main() {}\n");
+    PITFALLS("diagnose", "empty.cu");
+    GStrv names = NULL;
+    folder_list(&names, "cache", "");
+    for (char **name = names; *name; name++)
+        cr_assert_eq(truncate(path_join("cache", *name), 0), 0);
+    process_result run = PITFALLS("doctor");
+    ASSERT_STATUS(run, 0);
+    EXPECT_HAS(run.output, "files were damaged");
+    EXPECT_LACKS(run.output, "ok      build cache");
+    cr_expect_str_empty(run_program("find", WORDS("cache", "-name", "*.program")).output);
+}
+
+Test(doctor, fails_a_cache_that_cannot_be_written)
+{
+    put_file("file", "in the way");
+    setenv("PITFALLS_CACHE", "file/cache", 1);
+    process_result run = PITFALLS("doctor");
+    ASSERT_STATUS(run, 1);
+    EXPECT_HAS(run.output, "FAILED  build cache");
+}

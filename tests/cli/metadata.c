@@ -97,6 +97,11 @@ Test(metadata, a_course_chooses_its_parts_and_may_list_them)
     EXPECT_HAS(listed.output, "Week 1 (0 of 1)\n> 01-squares");
     cr_expect_str_empty(listed.errors);
 
+    edit("Week 1", "foundations ");
+    listed = PITFALLS("list");
+    EXPECT_HAS(listed.errors, "its part is 'Foundations', but 01-squares has 'foundations '");
+    edit("foundations ", "Week 1");
+
     put_file("course/chapters/parts.json",
              "\xEF\xBB\xBF{\"Week I\": \"Begin.\", \"Foundations\": \"\", \"Launching\": \"\"}");
     listed = PITFALLS("list");

@@ -56,7 +56,7 @@ Test(progress, a_read_only_workspace_gets_its_verdicts)
     expect_one_warning(PITFALLS("next"), 0, "Permission denied");
     cr_expect_str_empty(PITFALLS("list").errors);
 
-    cr_expect_neq(PITFALLS("reset").code, 0);
+    cr_expect_eq(PITFALLS("reset").code, 2);
     cr_expect_str_eq(get_file(FIXTURE_SOURCE), fixture_solution());
 }
 
