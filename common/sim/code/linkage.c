@@ -1,6 +1,8 @@
 #include "sim/code/linkage.h"
+
 #include "base/text.h"
 #include "sim/code/address.h"
+
 #include <stdlib.h>
 
 void linkage_clear(linkage *self)

@@ -1,7 +1,9 @@
 #include "sim/code/program.h"
+
 #include "base/text.h"
 #include "sim/code/address.h"
 #include "sim/code/decode/decode.h"
+
 #include <stdlib.h>
 
 enum { LONGEST_TEMPLATE_ARGUMENTS = 48 };

@@ -1,9 +1,11 @@
 #include "sim/exec/access.h"
+
 #include "sim/exec/sites.h"
 #include "sim/exec/taint.h"
 #include "sim/exec/transfer.h"
 
 enum { DENSE_BYTES_PER_THREAD = 16 };
+
 // How far an access can stray before a GPU notices: a page of device memory, or the slack that a
 // block's shared memory and a thread's stack have around them.
 enum { GLOBAL_SLACK = 2 << 20, SMALL_SLACK = 1024 };

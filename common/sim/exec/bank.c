@@ -1,5 +1,7 @@
 #include "sim/exec/bank.h"
+
 #include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,7 +80,7 @@ VECTORISED void bank_copy(bank *to, uint32_t to_row, const bank *from, uint32_t 
 lane_value stack_read(const bank *stack, uint32_t offset, unsigned size, unsigned lane)
 {
     lane_value value = {0};
-    for (unsigned at = 0; at < size; at += 4) {
+    for (unsigned at = 0; at < size && at < sizeof value.bits; at += 4) {
         uint32_t row = (offset + at) / 4;
         unset_value unset = bank_unset(stack, row, lane);
         value.bits |= (uint64_t)stack->words[row][lane] << 8 * at;

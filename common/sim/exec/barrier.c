@@ -1,4 +1,5 @@
 #include "sim/exec/barrier.h"
+
 #include "base/text.h"
 #include "sim/exec/sites.h"
 #include "sim/exec/taint.h"

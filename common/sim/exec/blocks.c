@@ -1,9 +1,11 @@
 #include "sim/exec/blocks.h"
+
 #include "base/text.h"
 #include "sim/exec/barrier.h"
 #include "sim/exec/frames.h"
 #include "sim/exec/sites.h"
 #include "sim/exec/warp.h"
+
 #include <stdlib.h>
 
 enum {

@@ -1,8 +1,10 @@
 #include "sim/exec/builtin.h"
+
 #include "base/text.h"
 #include "sim/exec/access.h"
 #include "sim/exec/sites.h"
 #include "sim/exec/taint.h"
+
 #include <stdlib.h>
 
 enum { LONGEST_TEXT = 1 << 16, WIDEST_FIELD = 4096 };

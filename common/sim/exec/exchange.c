@@ -1,4 +1,5 @@
 #include "sim/exec/exchange.h"
+
 #include "sim/exec/paths.h"
 #include "sim/exec/sites.h"
 #include "sim/exec/taint.h"

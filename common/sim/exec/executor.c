@@ -1,9 +1,11 @@
 #include "sim/exec/executor.h"
+
 #include "base/text.h"
 #include "sim/exec/blocks.h"
 #include "sim/exec/sites.h"
 #include "sim/exec/taint.h"
 #include "sim/exec/warp.h"
+
 #include <fenv.h>
 #include <stdlib.h>
 

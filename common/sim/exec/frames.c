@@ -1,4 +1,5 @@
 #include "sim/exec/frames.h"
+
 #include "base/text.h"
 #include "sim/exec/paths.h"
 #include "sim/exec/sites.h"

@@ -1,4 +1,5 @@
 #include "sim/exec/taint.h"
+
 #include "base/text.h"
 #include "sim/exec/gather.h"
 #include "sim/exec/sites.h"

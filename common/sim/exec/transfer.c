@@ -1,4 +1,5 @@
 #include "sim/exec/transfer.h"
+
 #include "sim/exec/gather.h"
 #include "sim/exec/taint.h"
 

@@ -1,4 +1,5 @@
 #include "sim/exec/warp.h"
+
 #include "sim/exec/access.h"
 #include "sim/exec/barrier.h"
 #include "sim/exec/builtin.h"

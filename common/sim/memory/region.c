@@ -1,4 +1,5 @@
 #include "sim/memory/region.h"
+
 #include <string.h>
 
 enum {

@@ -1,4 +1,5 @@
 #include "sim/memory/sparse.h"
+
 #include "base/text.h"
 
 #include <stdlib.h>

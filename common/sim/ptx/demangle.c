@@ -1,4 +1,5 @@
 #include "sim/ptx/demangle.h"
+
 #include "base/text.h"
 
 #include <stdbool.h>

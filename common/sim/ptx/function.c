@@ -1,6 +1,8 @@
 #include "sim/ptx/function.h"
+
 #include "sim/ptx/demangle.h"
 #include "sim/ptx/instruction.h"
+
 #include <stdlib.h>
 #include <string.h>
 

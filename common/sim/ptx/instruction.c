@@ -1,5 +1,7 @@
 #include "sim/ptx/instruction.h"
+
 #include "sim/ptx/expression.h"
+
 #include <stdlib.h>
 #include <string.h>
 

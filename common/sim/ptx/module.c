@@ -1,7 +1,9 @@
 #include "sim/ptx/module.h"
+
 #include "sim/ptx/dwarf_names.h"
 #include "sim/ptx/expression.h"
 #include "sim/ptx/function.h"
+
 #include <stdlib.h>
 #include <string.h>
 

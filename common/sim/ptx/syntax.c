@@ -1,4 +1,5 @@
 #include "sim/ptx/syntax.h"
+
 #include <string.h>
 
 static const struct {

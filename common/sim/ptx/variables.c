@@ -1,4 +1,5 @@
 #include "sim/ptx/variables.h"
+
 #include "sim/ptx/demangle.h"
 #include "sim/ptx/expression.h"
 

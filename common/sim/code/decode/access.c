@@ -1,4 +1,5 @@
 #include "sim/code/decode/access.h"
+
 #include "sim/code/address.h"
 #include "sim/code/decode/operands.h"
 #include "sim/code/decode/variables.h"

@@ -1,4 +1,5 @@
 #include "sim/code/decode/collective.h"
+
 #include "base/text.h"
 #include "sim/code/decode/operands.h"
 

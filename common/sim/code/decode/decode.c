@@ -1,4 +1,5 @@
 #include "sim/code/decode/decode.h"
+
 #include "base/text.h"
 #include "sim/code/decode/access.h"
 #include "sim/code/decode/collective.h"
@@ -9,6 +10,7 @@
 #include "sim/code/decode/tally.h"
 #include "sim/code/decode/uses.h"
 #include "sim/code/decode/variables.h"
+
 #include <stdlib.h>
 
 static void decode_arithmetic(decoder *self)

@@ -1,4 +1,5 @@
 #include "sim/code/decode/decoder.h"
+
 #include "base/text.h"
 
 void refuse(decoder *self, const char *format, ...)

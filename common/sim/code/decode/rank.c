@@ -1,5 +1,7 @@
 #include "sim/code/decode/rank.h"
+
 #include "base/text.h"
+
 #include <stdlib.h>
 
 typedef struct node {

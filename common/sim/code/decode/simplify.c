@@ -1,6 +1,8 @@
 #include "sim/code/decode/simplify.h"
+
 #include "base/text.h"
 #include "sim/code/decode/usage.h"
+
 #include <stdlib.h>
 
 enum { MOST_HOPS = 16 };

@@ -1,6 +1,8 @@
 #include "sim/code/decode/slots.h"
+
 #include "base/text.h"
 #include "sim/code/decode/usage.h"
+
 #include <stdlib.h>
 
 typedef struct layout {

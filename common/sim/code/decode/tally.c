@@ -1,5 +1,7 @@
 #include "sim/code/decode/tally.h"
+
 #include "base/text.h"
+
 #include <stdlib.h>
 
 /** The way to an operation, with the instructions before its own. */

@@ -1,4 +1,5 @@
 #include "sim/code/decode/usage.h"
+
 #include "base/text.h"
 
 size_t op_input_count(const op *at)

@@ -1,6 +1,8 @@
 #include "sim/code/decode/uses.h"
+
 #include "base/text.h"
 #include "sim/code/decode/usage.h"
+
 #include <stdlib.h>
 
 /** What a value can reach. */

@@ -1,4 +1,5 @@
 #include "sim/code/decode/variables.h"
+
 #include "base/text.h"
 #include "sim/code/address.h"
 

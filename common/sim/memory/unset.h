@@ -1,2 +1,0 @@
-// Temporary: include "sim/memory/memory.h".
-#include "sim/memory/memory.h"
