@@ -3,6 +3,7 @@
 #include "base/source.h"
 #include "base/text.h"
 #include "render/draw_scene.h"
+#include "render/finding_print.h"
 #include "render/markup.h"
 
 #include <stdlib.h>

@@ -20,8 +20,4 @@ typedef struct record_options {
 observer *recorder_create(const record_options *options, const finding_list *findings,
                           char **error);
 
-#include "sim/check/checkers.h"
-/** recorder_create() with options from the environment, until the device passes them in. */
-observer *recorders_create(const check_context *context);
-
 #endif
