@@ -44,7 +44,7 @@ $(SCENARIOS)/library-folders: $(CONFIG)
 	@mkdir -p $(@D)
 	$(Q)echo $(CUDA_INCLUDE) >$@
 
-$(BUILD)/tests/kernels: $(call sanitized,kernels,tests/kernels) $(SANITIZED_SIM)
+$(BUILD)/tests/kernels: $(call sanitized,kernels,tests/kernels tests/unit/sim/device) $(SANITIZED_SIM)
 	$(call link,$(SANITIZERS) -lcriterion)
 
 .PHONY: check-kernels kernels

@@ -1,6 +1,10 @@
 /* A device is a library's object: it gives its errors to its caller, and shares nothing. */
 #include "kernels/support.h"
 
+TestSuite(devices, .fini = crash_on_a_leak);
+// The tests of tests/unit/sim/device are linked in too.
+TestSuite(device, .fini = crash_on_a_leak);
+
 static const char ptx[] = ".version 8.0\n.target sm_80\n.address_size 64\n"
                           ".global .u32 total = 100;\n"
                           // Adds 1 to `total`, and stores what it was.
@@ -52,7 +56,6 @@ static void close_working_device(device *gpu)
     uint32_t first = count(gpu, REGION_DEVICE);
     cr_expect_eq(count(gpu, REGION_DEVICE), first + 1);
     device_destroy(gpu);
-    expect_no_leaks();
 }
 
 Test(devices, refuse_ptx_that_cannot_be_read)

@@ -6,6 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+TestSuite(recording, .fini = crash_on_a_leak);
+
 /** A file that goes with the test's process. */
 typedef struct scratch_file {
     int descriptor;
@@ -68,7 +70,6 @@ Test(recording, a_trace_goes_where_the_options_say)
     cr_expect(!strstr(trace, "block 0"), "%s", trace);
     free(trace);
     scenario_file_clear(&file);
-    expect_no_leaks();
 }
 
 Test(recording, a_recorder_that_cannot_start_says_why)
@@ -87,7 +88,6 @@ Test(recording, a_recorder_that_cannot_start_says_why)
         cr_expect(error && strstr(error, failures[i].cause), "wanted %s", failures[i].cause);
         free(error);
     }
-    expect_no_leaks();
 }
 
 Test(recording, every_scene_of_a_faulty_kernel_can_be_drawn)
@@ -101,7 +101,6 @@ Test(recording, every_scene_of_a_faulty_kernel_can_be_drawn)
     scene_list drawn = draw_all(&scratch);
     cr_expect(drawn.count >= file.count && !drawn.is_damaged);
     scenario_file_clear(&file);
-    expect_no_leaks();
 }
 
 Test(recording, a_torn_file_keeps_its_whole_scenes)
@@ -119,7 +118,6 @@ Test(recording, a_torn_file_keeps_its_whole_scenes)
                   "%zu scenes in %ld bytes", drawn.count, size);
     }
     scene_list_clear(&scenes);
-    expect_no_leaks();
 }
 
 /** Overwrites a few bytes or a long run. Most of a scene is the unused end of some text, so this
@@ -158,5 +156,4 @@ Test(recording, a_damaged_scene_is_refused_or_drawn_safely)
     }
     cr_expect(accepted > 0 && accepted < scenes.count * TRIES, "%zu were accepted", accepted);
     scene_list_clear(&scenes);
-    expect_no_leaks();
 }

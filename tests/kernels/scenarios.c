@@ -4,6 +4,9 @@
 
 #include "render/finding_print.h"
 
+TestSuite(scenarios, .fini = crash_on_a_leak);
+TestSuite(optimised_scenarios, .fini = crash_on_a_leak);
+
 static bool is_expected(const scenario *wanted, const finding *item)
 {
     finding_type type;
@@ -45,7 +48,6 @@ static void try_file(const char *name, const char *build)
     for (size_t i = 0; i < file.count; i++)
         try_scenario(&file, &file.items[i]);
     scenario_file_clear(&file);
-    expect_no_leaks();
 }
 
 Test(scenarios, of_ordering)

@@ -108,7 +108,8 @@ const finding_list *findings_of(const device *gpu)
     return reporter_findings(device_reporter(gpu));
 }
 
-void expect_no_leaks(void)
+void crash_on_a_leak(void)
 {
-    cr_expect_eq(__lsan_do_recoverable_leak_check(), 0, "memory has leaked: see the report above");
+    if (__lsan_do_recoverable_leak_check())
+        abort();
 }

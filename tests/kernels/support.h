@@ -1,6 +1,6 @@
 /** @file
  *  Runs the kernels of scenarios/ on a device, with no host program. The tests start in the
- *  repository's root, and each ends with expect_no_leaks(). */
+ *  repository's root. */
 #ifndef PITFALLS_TESTS_KERNELS_SUPPORT_H
 #define PITFALLS_TESTS_KERNELS_SUPPORT_H
 
@@ -43,7 +43,8 @@ const finding_list *findings_of(const device *gpu);
 
 /** A file's bytes with a zero after them, for the caller to free. `size` may be NULL. */
 char *read_file(const char *path, size_t *size);
-/** Fails the test if anything is unreachable, which Criterion would not notice at its exit. */
-void expect_no_leaks(void);
+/** Every suite's `.fini`. Once a test is over, Criterion heeds a crash, but no assertion and no
+ *  exit status. */
+void crash_on_a_leak(void);
 
 #endif

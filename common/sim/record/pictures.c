@@ -54,17 +54,12 @@ static scene *scene_of_race(const history *past, const finding *item)
     return NULL;
 }
 
-static lane_access lowest_of(const history_entry *access, lane_mask lanes)
-{
-    return (lane_access){access, first_lane(lanes)};
-}
-
 static scene *scene_of_stray(const history *past, const finding *item, scene_marks marks)
 {
     FOR_ACCESSES (each, past) {
         lane_mask wrong = marked_lanes(each, marks);
         if (wrong && is_on_a_line_of(each, item))
-            return scene_elements(past, lowest_of(each, wrong), marks);
+            return scene_elements(past, (lane_access){each, first_lane(wrong)}, marks);
     }
     return NULL;
 }
@@ -183,7 +178,8 @@ static void survey_array(const history *past, const history_entry *first, int fi
         previous = each;
     }
     richest = richest ? richest : first;
-    send_scene(file, scene_elements(past, lowest_of(richest, richest->lanes), MARK_NOTHING));
+    lane_access focus = {richest, first_lane(richest->lanes)};
+    send_scene(file, scene_elements(past, focus, MARK_NOTHING));
     send_scene(file, scene_warp(past, worst, RANK_DETAIL));
     if (first->array->kind == REGION_SHARED) {
         send_scene(file, scene_tree(past, first));
