@@ -22,7 +22,7 @@ static void print_part(const part *self, const progress *state, const chapter *c
                self->count);
     putchar('\n');
     for (const chapter *lesson = self->first; lesson < self->first + self->count; lesson++) {
-        printf("%s %-24s", lesson == current ? ">" : " ", lesson->id);
+        printf("%s %-24s", state && lesson == current ? ">" : " ", lesson->id);
         if (state) {
             chapter_state now = progress_state(state, lesson);
             terminal_print(stdout, states[now].tone, " %-8s", states[now].word);

@@ -20,7 +20,7 @@ void schema_fault(schema_notes *notes, const char *format, ...)
 static size_t edit_distance(const char *from, const char *to)
 {
     size_t length = strlen(to);
-    g_autofree size_t *row = g_new(size_t, length + 1);
+    size_t *row = g_new(size_t, length + 1);
     for (size_t j = 0; j <= length; j++)
         row[j] = j;
     for (; *from; from++) {
@@ -31,7 +31,9 @@ static size_t edit_distance(const char *from, const char *to)
             row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
         }
     }
-    return row[length];
+    size_t distance = row[length];
+    g_free(row);
+    return distance;
 }
 
 const char *schema_nearest(const char *name, const GPtrArray *known)
