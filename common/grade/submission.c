@@ -204,8 +204,19 @@ static bool search_members(search *self, struct archive *archive, const char *pr
     return true;
 }
 
+/** It starts with the end of its index, and libarchive then finds none. */
+static bool is_empty_zip(const char *path)
+{
+    struct stat facts;
+    g_autofree char *bytes =
+        stat(path, &facts) == 0 && facts.st_size < 1024 ? file_read(path, NULL, NULL) : NULL;
+    return bytes && g_str_has_prefix(bytes, "PK\5\6");
+}
+
 static bool search_archive(search *self, const char *on_disk, const char *prefix)
 {
+    if (is_empty_zip(on_disk))
+        return true;
     // A zip is read by its index, so that one that was cut short is not taken for whole.
     static int (*const supports[])(struct archive *) = {
         archive_read_support_format_tar,  archive_read_support_format_zip_seekable,

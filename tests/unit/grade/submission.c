@@ -168,6 +168,7 @@ Test(submission, a_tar_in_a_folder_counts_only_when_nothing_else_does)
     cr_expect_str_eq(found_in("ada"), "backup.tar.gz/" EXERCISE ": old");
     cr_assert(g_file_set_contents("ada/sum.cu", "new", -1, NULL));
     cr_assert(g_file_set_contents("ada/broken.7z", "broken", -1, NULL));
+    finish(begin("ada/empty.zip", ""));
     cr_expect_str_eq(found_in("ada"), "sum.cu: new");
 }
 
