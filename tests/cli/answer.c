@@ -42,7 +42,7 @@ Test(answer, has_five_parts_within_72_columns_for_every_chapter)
         char *reply = plain_reply(PITFALLS("answer", lesson->id), 0);
         expect_five_parts(reply);
         EXPECT_HAS(reply, lesson->id);
-        EXPECT_HAS(reply, json_text(json_object_get(lesson->metadata, "answer"), "fix"));
+        EXPECT_HAS(reply, lesson->answer.fix);
     }
 }
 

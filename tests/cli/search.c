@@ -69,8 +69,7 @@ Test(search, finds_each_chapter_by_each_of_its_symptoms_and_by_its_name)
 {
     const ranking *index = index_chapters();
     for (const chapter *it = chapters.chapters; it < chapters.chapters + chapters.count; it++) {
-        GStrv texts = NULL;
-        strings_from_json(&texts, json_object_get(it->metadata, "symptoms"));
+        GStrv texts = g_strdupv(it->symptoms);
         STRINGS_ADD(&texts, it->id);
         for (size_t i = 0; i < strings_count(texts); i++)
             cr_expect_leq(place_of(index, texts[i], it->number), 3, "%s", texts[i]);
