@@ -13,28 +13,10 @@ finding *finding_create(finding_kind kind, finding_topic topic, const char *form
 {
     finding *self = allocate(1, sizeof *self);
     *self = (finding){.type = {kind, topic}, .severity = kind_table[kind].severity, .count = 1};
-    self->kind = copy_of(kind_table[kind].name);   // OLD
-    self->topic = copy_of(topic_name(self->type)); // OLD
     va_list arguments;
     va_start(arguments, format);
     self->message = text_vformat(format, arguments);
     va_end(arguments);
-    return self;
-}
-
-// OLD
-finding *finding_new(finding_severity severity, const char *kind, const char *topic,
-                     const char *format, ...)
-{
-    finding_type type = {0};
-    finding_type_parse(phrase_of("%s/%s", kind, topic ? topic : "").text, &type);
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
-    va_end(arguments);
-    finding *self = finding_create(type.kind, type.topic, "%s", message);
-    self->severity = severity;
-    free(message);
     return self;
 }
 
@@ -90,8 +72,6 @@ void finding_free(finding *self)
         free((char *)self->locations[i].array);
         free((char *)self->locations[i].detail);
     }
-    free(self->kind);
-    free(self->topic);
     free(self->message);
     free(self->explanation);
     free(self->chapter);

@@ -9,7 +9,6 @@
 
 #include <jansson.h>
 #include <stdint.h>
-#include <stdio.h>
 
 enum { FINDING_MAX_LOCATIONS = 6 };
 
@@ -19,8 +18,6 @@ typedef struct finding {
     uint64_t identity; /**< Unique among a run's processes, but not repeatable, so not shown. */
     finding_type type;
     finding_severity severity;
-    char *kind;        // OLD: use type.kind
-    char *topic;       // OLD: use type.topic
     char *message;     /**< The headline, without "error: ". */
     char *explanation; /**< Whole sentences that follow the locations; may be NULL. */
     char *chapter;     /**< "05-shared-race", filled in by the command; may be NULL. */
@@ -62,22 +59,10 @@ finding *finding_from_json(const json_t *object);
 
 /** Appends a finding, which the list then owns. */
 void finding_list_add(finding_list *list, finding *item);
-/** Adds a report file's findings to `list`. A missing file has none; a torn line is skipped. */
+/** Adds a report's findings: see report_file.h. A missing file has none; a torn line is skipped. */
 void finding_list_read(finding_list *list, const char *path);
 size_t finding_list_count(const finding_list *list, finding_severity severity);
 /** Frees the findings and empties the list. */
 void finding_list_clear(finding_list *list);
-
-// OLD: use finding_create
-finding *finding_new(finding_severity severity, const char *kind, const char *topic,
-                     const char *format, ...) __attribute__((format(printf, 4, 5)));
-// OLD place: include render/finding_print.h
-typedef struct finding_style {
-    bool colour;
-    bool in_workspace; /**< Point to `pitfalls hint` in place of the chapter. */
-} finding_style;
-
-/** Prints a diagnosis, quoting each location's line from its source file. */
-void finding_print(FILE *out, const finding *self, finding_style style);
 
 #endif

@@ -7,4 +7,12 @@
 
 #include <stdio.h>
 
+typedef struct finding_style {
+    bool colour;
+    bool in_workspace; /**< Point to `pitfalls hint` in place of the chapter. */
+} finding_style;
+
+/** Prints a diagnosis, quoting each location's line from its source file. */
+void finding_print(FILE *out, const finding *self, finding_style style);
+
 #endif

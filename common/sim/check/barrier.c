@@ -62,10 +62,9 @@ static void report_divergence(checker *self, const barrier_event *barrier,
     const launch *config = self->config;
     // Once they are out of step the threads pair up wrongly at later barriers too.
     report_key key = {KIND_BARRIER_DIVERGENCE, .kernel = config->kernel};
-    finding *item = checker_repeat(self, key, 1);
-    if (!item)
-        item = checker_say(self, key, describe_divergence(config, barrier, sides), 1, "barriers");
-    blame(self->context.findings, (harm){HARM_DIVERGENCE, .launch = config->number}, item);
+    if (!checker_repeat(self, key, 1))
+        checker_say(self, key, describe_divergence(config, barrier, sides), 1, "barriers");
+    blame(self->context.findings, (harm){HARM_DIVERGENCE, .launch = config->number});
 }
 
 static void note_skipped(checker *self, const barrier_event *barrier)

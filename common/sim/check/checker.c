@@ -20,7 +20,7 @@ static finding *note_error(checker *self, finding *item)
 {
     if (item && item->severity == FINDING_ERROR && self->faulty_launch != self->config->number) {
         self->faulty_launch = self->config->number;
-        blame_kernel(self->context.findings, self->context.memory, self->config, item);
+        blame_kernel(self->context.findings, self->context.memory, self->config);
     }
     return item;
 }
@@ -30,15 +30,14 @@ finding *checker_repeat(checker *self, report_key key, uint64_t count)
     return note_error(self, reporter_repeat(self->context.findings, key, count));
 }
 
-finding *checker_say(checker *self, report_key key, finding *item, uint64_t count,
-                     const char *things)
+void checker_say(checker *self, report_key key, finding *item, uint64_t count, const char *things)
 {
     item->count = count;
     finding_counts(item, things);
     reporter_insert(self->context.findings, key, item);
     // If this fails, so does the device's own flush after the launch, which can stop the run.
     reporter_flush(self->context.findings);
-    return note_error(self, item);
+    note_error(self, item);
 }
 
 bool finding_names(const finding *item, ptx_position position)

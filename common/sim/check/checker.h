@@ -30,8 +30,7 @@ report_key checker_array_key(const checker *self, finding_kind kind, const regio
 /** Adds `count` to the finding under `key` and returns it; NULL if there is none yet. */
 finding *checker_repeat(checker *self, report_key key, uint64_t count);
 /** Adds a finding that has happened `count` times to `things`, and writes it out at once. */
-finding *checker_say(checker *self, report_key key, finding *item, uint64_t count,
-                     const char *things);
+void checker_say(checker *self, report_key key, finding *item, uint64_t count, const char *things);
 
 /** finding_locate(), unless the line is unknown. */
 #define finding_add(item, at, ...)                      \

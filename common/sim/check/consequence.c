@@ -2,38 +2,26 @@
 
 #include <string.h>
 
-static const finding **cause_of(reporter *findings, harm done, bool adds)
-{
-    uint64_t key[] = {done.kind, done.launch, done.array, done.line};
-    hash_table *causes = reporter_causes(findings);
-    return adds ? table_record(causes, key, sizeof key) : table_find(causes, key, sizeof key);
-}
+_Static_assert(sizeof(harm) == 3 * sizeof(uint64_t), "a key has no padding");
 
 static bool was_done(reporter *findings, harm done)
 {
-    const finding **cause = cause_of(findings, done, false);
-    return cause && (*cause)->severity == FINDING_ERROR;
+    return table_find(reporter_harms(findings), &done, sizeof done);
 }
 
-void blame(reporter *findings, harm done, const finding *cause)
+void blame(reporter *findings, harm done)
 {
-    *cause_of(findings, done, true) = cause;
+    table_record(reporter_harms(findings), &done, sizeof done);
 }
 
-void blame_unwritten(reporter *findings, const region *array, const finding *cause)
-{
-    blame(findings, (harm){HARM_FAILED_WORK, .array = array->address}, cause);
-}
-
-void blame_kernel(reporter *findings, const memory *space, const launch *config,
-                  const finding *cause)
+void blame_kernel(reporter *findings, const memory *space, const launch *config)
 {
     for (uint64_t at = 0, pointer = 0; at + sizeof pointer <= config->kernel->parameter_bytes;
          at += sizeof pointer) {
         memcpy(&pointer, config->arguments + at, sizeof pointer);
         const region *array = memory_find(space, pointer);
         if (array)
-            blame(findings, (harm){HARM_FAULTY_KERNEL, .array = array->address}, cause);
+            blame(findings, (harm){HARM_FAULTY_KERNEL, .array = array->address});
     }
 }
 
@@ -43,7 +31,7 @@ thread_distance unexplained_race(reporter *findings, const launch *config, const
     // Garbage can send a thread anywhere, but threads that are out of step only meet each other.
     const unsigned lines[] = {0, a->position.line, b->position.line};
     for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
-        if (was_done(findings, (harm){HARM_ABSENT_VALUE, config->number, .line = lines[i]}))
+        if (was_done(findings, (harm){HARM_ABSENT_VALUE, lines[i], .launch = config->number}))
             return NO_DISTANCE;
     if (was_done(findings, (harm){HARM_DIVERGENCE, .launch = config->number}))
         return WHOLE_GRID;
@@ -57,12 +45,11 @@ bool is_unset_explained(reporter *findings, const unset_origin *origin)
     uint64_t array = origin->memory.address;
     if (origin->cause != ORIGIN_MEMORY || origin->memory.kind == REGION_LOCAL)
         return false;
-    if (was_done(findings, (harm){HARM_RACE, number, array, origin->site->position.line}))
+    if (was_done(findings, (harm){HARM_RACE, origin->site->position.line, number, array}))
         return true;
-    if (origin->memory.kind != REGION_SHARED)
-        return was_done(findings, (harm){HARM_FAILED_WORK, .array = array});
-    return was_done(findings, (harm){HARM_DIVERGENCE, .launch = number}) ||
-           was_done(findings, (harm){HARM_TOO_SMALL, number, .array = array});
+    return origin->memory.kind == REGION_SHARED &&
+           (was_done(findings, (harm){HARM_DIVERGENCE, .launch = number}) ||
+            was_done(findings, (harm){HARM_TOO_SMALL, .launch = number, .array = array}));
 }
 
 bool is_skipped_barrier_explained(reporter *findings, const launch *config)
@@ -77,6 +64,5 @@ bool is_wild_index_explained(reporter *findings, const launch *config)
 
 bool is_tail_explained(reporter *findings, const region *array)
 {
-    return was_done(findings, (harm){HARM_FAILED_WORK, .array = array->address}) ||
-           was_done(findings, (harm){HARM_FAULTY_KERNEL, .array = array->address});
+    return was_done(findings, (harm){HARM_FAULTY_KERNEL, .array = array->address});
 }

@@ -18,24 +18,20 @@ typedef enum harm_kind {
     HARM_SHARED_OVERRUN, /**< `launch`: an index has left a shared array. */
     HARM_TOO_SMALL,      /**< `launch`, `array`: dynamic shared memory is too small. */
     HARM_RACE,           /**< `launch`, `array`, `line`: the access may come too early. */
-    HARM_FAILED_WORK,    /**< `array`: the call that was to write it failed. */
     HARM_FAULTY_KERNEL,  /**< `array`: a kernel that was given it has an error. */
 } harm_kind;
 
 typedef struct harm {
     harm_kind kind;
+    unsigned line;
     uint64_t launch; /**< Its number. */
     uint64_t array;  /**< The region's address. */
-    unsigned line;
 } harm;
 
-/** The reporter must own `cause`. It explains nothing while it is only a note. */
-void blame(reporter *findings, harm done, const finding *cause);
-/** Says that a copy, a fill or a launch failed, and so did not write `array`. */
-void blame_unwritten(reporter *findings, const region *array, const finding *cause);
-/** Says that a launch which did run has an error, and so may have stopped short. */
-void blame_kernel(reporter *findings, const memory *space, const launch *config,
-                  const finding *cause);
+/** Notes the harm done by an error that is being reported. */
+void blame(reporter *findings, harm done);
+/** Says that a launch has an error, and so may have left its arguments' arrays unfinished. */
+void blame_kernel(reporter *findings, const memory *space, const launch *config);
 
 /** How far apart two threads are. */
 typedef enum thread_distance { ONE_WARP, ONE_BLOCK, WHOLE_GRID, NO_DISTANCE } thread_distance;

@@ -114,14 +114,14 @@ static void stray_access(checker *self, const access_fault *fault)
     unsigned count = lane_count(fault->by.lanes);
     finding *item = checker_repeat(self, key, count);
     if (!item)
-        item = checker_say(self, key, describe_stray(config, fault), count, "accesses");
+        checker_say(self, key, describe_stray(config, fault), count, "accesses");
     else if (!finding_names(item, fault->by.site->position))
         add_access(item, config, fault);
     if (fault->region->kind == REGION_SHARED)
-        blame(findings, (harm){HARM_SHARED_OVERRUN, .launch = config->number}, item);
+        blame(findings, (harm){HARM_SHARED_OVERRUN, .launch = config->number});
     if (fault->is_dynamic)
-        blame(findings, (harm){HARM_TOO_SMALL, config->number, .array = fault->region->address},
-              item);
+        blame(findings,
+              (harm){HARM_TOO_SMALL, .launch = config->number, .array = fault->region->address});
 }
 
 static void wild_access(checker *self, const access_fault *fault)

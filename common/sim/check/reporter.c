@@ -27,7 +27,7 @@ struct reporter {
     hash_table slots;  /**< From a key, less its files, to the latest id. */
     unsigned *changed; /**< The ids that the next flush looks at. */
     size_t changed_count;
-    hash_table causes;
+    hash_table harms;
 };
 
 static uint64_t now_ns(void)
@@ -49,7 +49,7 @@ reporter *reporter_create(const char *path)
     self->path = path ? text_format("%s", path) : NULL;
     self->start_ns = now_ns();
     self->slots.record_size = sizeof(unsigned);
-    self->causes.record_size = sizeof(finding *);
+    self->harms.record_size = 1;
     return self;
 }
 
@@ -57,7 +57,7 @@ void reporter_destroy(reporter *self)
 {
     finding_list_clear(&self->findings);
     table_clear(&self->slots);
-    table_clear(&self->causes);
+    table_clear(&self->harms);
     free(self->changed);
     free(self->entries);
     free(self->path);
@@ -124,9 +124,9 @@ const finding_list *reporter_findings(const reporter *self)
     return &self->findings;
 }
 
-hash_table *reporter_causes(reporter *self)
+hash_table *reporter_harms(reporter *self)
 {
-    return &self->causes;
+    return &self->harms;
 }
 
 /** A growing count is rewritten only when it has doubled, unless it must be exact. */

@@ -33,8 +33,8 @@ void reporter_insert(reporter *self, report_key key, finding *item);
 void reporter_revise(reporter *self, const finding *item);
 /** The findings so far. The list only grows. */
 const finding_list *reporter_findings(const reporter *self);
-/** Where consequence.c keeps, for each harm, a pointer to the finding that did it. */
-hash_table *reporter_causes(reporter *self);
+/** The set in which consequence.c keeps the harm that those findings have done. */
+hash_table *reporter_harms(reporter *self);
 
 /** Writes out what has changed. On failure `errno` is set, and the next flush tries again. */
 bool reporter_flush(reporter *self);

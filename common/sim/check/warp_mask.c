@@ -23,10 +23,9 @@ static void on_mask_fault(observer *base, const mask_fault *fault)
 {
     checker *self = (checker *)base;
     report_key key = checker_line_key(self, KIND_WARP_MASK, fault->by.site);
-    finding *item = checker_repeat(self, key, 1);
-    if (!item)
-        item = checker_say(self, key, describe_mask(self->config, fault), 1, "calls");
-    blame(self->context.findings, (harm){HARM_WRONG_MASK, .launch = self->config->number}, item);
+    if (!checker_repeat(self, key, 1))
+        checker_say(self, key, describe_mask(self->config, fault), 1, "calls");
+    blame(self->context.findings, (harm){HARM_WRONG_MASK, .launch = self->config->number});
 }
 
 static finding *describe_absent(const launch *config, const warp_event *by, unset_use use,
@@ -51,12 +50,10 @@ static void on_unset_use(observer *base, const warp_event *by, unset_use use,
     if (origin->cause != ORIGIN_ABSENT_LANE)
         return;
     report_key key = {KIND_WARP_MASK, origin->site->position, .kernel = origin->config.kernel};
-    finding *item = checker_repeat(self, key, 1);
-    if (!item)
-        item = checker_say(self, key, describe_absent(self->config, by, use, origin), 1, "uses");
+    if (!checker_repeat(self, key, 1))
+        checker_say(self, key, describe_absent(self->config, by, use, origin), 1, "uses");
     unsigned line = use == USE_BRANCH ? 0 : by->site->position.line;
-    blame(self->context.findings, (harm){HARM_ABSENT_VALUE, self->config->number, .line = line},
-          item);
+    blame(self->context.findings, (harm){HARM_ABSENT_VALUE, line, .launch = self->config->number});
 }
 
 const checker_class warp_mask_checker = {

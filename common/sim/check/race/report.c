@@ -163,8 +163,6 @@ static void open_finding(race_log *self, race_pair *pair, const conflict *found)
 static void change_topic(race_log *self, finding *item, finding_topic topic)
 {
     item->type.topic = topic;
-    free(item->topic);                                       // OLD
-    item->topic = text_format("%s", topic_name(item->type)); // OLD
     free(item->explanation);
     item->explanation = text_format("%s", explanations[topic]);
     reporter_revise(self->checker->context.findings, item);
@@ -222,10 +220,8 @@ void race_report(race_log *self, const conflict *found)
         return;
     uint64_t array = found->access->region->address;
     for (size_t i = 0; i < 2 && pair->blamed != array; i++)
-        blame(
-            self->checker->context.findings,
-            (harm){HARM_RACE, self->checker->config->number, array, pair->sites[i]->position.line},
-            pair->item);
+        blame(self->checker->context.findings, (harm){HARM_RACE, pair->sites[i]->position.line,
+                                                      self->checker->config->number, array});
     pair->blamed = array;
     if (apart > pair->widest)
         show_wider(self, pair, found, apart);

@@ -178,17 +178,12 @@ static void report_race(stream_checker *self, const footprint *first, const sear
 {
     const footprint *second = found->touched;
     report_key key = {KIND_STREAM_RACE, first->work.queued_at, .other = second->work.queued_at};
-    finding *report = reporter_repeat(self->findings, key, 1);
-    if (!report) {
-        report = describe_race(first, second, found->offset);
-        reporter_insert(self->findings, key, report);
-    }
+    if (!reporter_repeat(self->findings, key, 1))
+        reporter_insert(self->findings, key, describe_race(first, second, found->offset));
     const footprint *sides[] = {first, second};
     for (size_t i = 0; i < COUNT_OF(sides); i++)
-        blame(
-            self->findings,
-            (harm){HARM_RACE, sides[i]->launch, first->region->address, sides[i]->touched_at.line},
-            report);
+        blame(self->findings, (harm){HARM_RACE, sides[i]->touched_at.line, sides[i]->launch,
+                                     first->region->address});
 }
 
 void stream_checker_check(stream_checker *self, const footprint *touched, const vector_clock *now)
