@@ -84,7 +84,7 @@ static void on_program_exit(int status, void *unused)
 /** The child must not get a device that another thread is halfway through changing. */
 static void before_fork(void)
 {
-    device_enter(runtime.gpu, NULL);
+    device_enter(runtime.gpu, NULL, NULL);
 }
 
 static void in_parent(void)

@@ -13,6 +13,7 @@ struct call {
     _Atomic pthread_t inside; /**< Read without the lock, by hooks in the allocator. */
     unsigned depth;
     const char *name;
+    const void *caller;
     device_error error;
 };
 
@@ -42,12 +43,14 @@ static void set_depth(struct call *self, unsigned depth)
     self->inside = depth ? pthread_self() : 0;
 }
 
-device *device_enter(device *gpu, const char *name)
+device *device_enter(device *gpu, const char *name, const void *caller)
 {
     struct call *self = gpu->call;
     pthread_mutex_lock(&self->lock);
-    if (self->depth == 0)
+    if (self->depth == 0) {
         self->name = name;
+        self->caller = caller;
+    }
     set_depth(self, self->depth + 1);
     return gpu;
 }
@@ -70,11 +73,13 @@ void call_back(device *gpu, void (*function)(void *), void *data)
 {
     struct call *self = gpu->call;
     const char *name = self->name;
+    const void *caller = self->caller;
     unsigned depth = self->depth;
     set_depth(self, 0);
     function(data);
     set_depth(self, depth);
     self->name = name;
+    self->caller = caller;
 }
 
 const char *device_call_name(const device *gpu)
@@ -84,7 +89,7 @@ const char *device_call_name(const device *gpu)
 
 ptx_position device_call_line(const device *gpu)
 {
-    return gpu->options.host ? gpu->options.host->line() : (ptx_position){0};
+    return gpu->options.host ? gpu->options.host->line(gpu->call->caller) : (ptx_position){0};
 }
 
 const char *call_created_name(const device *gpu, ptx_position line)

@@ -13,13 +13,16 @@ typedef struct device_error {
     char *cause; /**< "its stream has been destroyed"; NULL if a finding explains it already. */
 } device_error;
 
-/** Keeps other threads out until device_leave(). Of nested calls, the outermost gives the name. */
-device *device_enter(device *gpu, const char *name) __attribute__((returns_nonnull));
+/** Keeps other threads out until device_leave(). Of nested calls, the outermost gives the name
+ *  and the address that it returns to. Either may be NULL. */
+device *device_enter(device *gpu, const char *name, const void *caller)
+    __attribute__((returns_nonnull));
 /** Writes out new findings and lets other threads in. */
 void device_leave(device **gpu);
 /** Declares `gpu`, which is the device `held`, entered to the end of the block. */
-#define HOLD_DEVICE(gpu, held, name) \
-    device *(gpu) __attribute__((cleanup(device_leave))) = device_enter(held, name)
+#define HOLD_DEVICE(gpu, held, name)                       \
+    device *(gpu) __attribute__((cleanup(device_leave))) = \
+        device_enter(held, name, __builtin_return_address(0))
 
 /** Whether the calling thread is running the simulator's code, rather than the program's. */
 bool device_is_entered(const device *gpu);

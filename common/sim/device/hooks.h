@@ -22,8 +22,9 @@ typedef void host_crash_handler(device *gpu, int signal_number);
 typedef struct host_hooks {
     /** Takes over the process's crashes and sanitizer reports, for one device. */
     void (*start)(device *gpu, host_crash_handler *end);
-    /** The innermost line of the user's own on the calling thread's stack, or zeros. */
-    ptx_position (*line)(void);
+    /** The innermost line of the user's own on the calling thread's stack, or zeros. Unwinding is
+     *  slow, so the address that the current call returns to is tried first. */
+    ptx_position (*line)(const void *caller);
     /** The variable that a line allocates or creates, or NULL. */
     const char *(*created_name)(ptx_position line);
     /** "stack variable `filters`". */

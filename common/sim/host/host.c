@@ -23,7 +23,7 @@ static phrase describe(device *gpu, uint64_t address)
 
 const host_hooks host_checks = {
     .start = start,
-    .line = host_line,
+    .line = host_line_from,
     .created_name = source_created_name,
     .describe = describe,
     .valid_bytes = host_valid_bytes,

@@ -139,6 +139,6 @@ ptx_position host_line(void)
 
 ptx_position host_line_from(const void *address)
 {
-    ptx_position line = host_line_of(address);
+    ptx_position line = address ? host_line_of(address) : (ptx_position){0};
     return line.file ? line : host_line();
 }
