@@ -83,7 +83,7 @@ static word_layout layout_of(const history_entry *access)
 int access_waste(const history_entry *access)
 {
     warp_cost cost = layout_of(access).cost;
-    return 16 * cost.actual / cost.ideal;
+    return cost.ideal ? 16 * cost.actual / cost.ideal : 0;
 }
 
 static phrase explain_cost(warp_cost cost, bool is_shared)
