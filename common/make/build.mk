@@ -57,7 +57,8 @@ $(SIM_PARTS) $(WORKBOOK_LIBRARY):
 
 # Programs get the simulator with a prefix on all but its entry points, so that none of its own
 # names can clash with theirs. Its debug information would only slow each link and each host line.
-SIM_EXPORTS := ^(cuda|__|probe_|pitfalls_|lesson_now_ms$$|dl_iterate_phdr$$)
+SIM_EXPORTS := \
+    ^(cuda|__|probe_(available|read|reset|host|kernel|device|error)|pitfalls_|lesson_now_ms$$|dl_iterate_phdr$$)
 $(SIM_LIBRARY): $(SIM_PARTS)
 	$(call say,OBJCOPY,$@)
 	@mkdir -p $(@D)

@@ -27,10 +27,12 @@ lint-tidy: $(addprefix tidy/,$(filter %.c,$(LINTED)))
 lint-warnings: $(addprefix warnings/,$(filter common/%.c chapters/%.c,$(LINTED)))
 endif
 
-# GCC's own folder has backtrace.h and the sanitizers' headers.
+# GCC's own folder has backtrace.h and the sanitizers' headers. The analyser does not know
+# GLib's automatic clean-up, and would call all that it frees a leak.
 tidy/%: % FORCE
 	$(call say,TIDY,$<)
-	$(Q)report=$$(clang-tidy --quiet $< -- $(filter-out $(WARNINGS),$(lint_flags)) \
+	$(Q)report=$$(clang-tidy --quiet $< $$(grep -q g_auto $< && echo --checks=-clang-analyzer-unix.Malloc) \
+	    -- $(filter-out $(WARNINGS),$(lint_flags)) \
 	    -idirafter $$($(CC) -print-file-name=include) 2>&1) || { printf '%s\n' "$$report"; exit 1; }
 
 warnings/%: % FORCE

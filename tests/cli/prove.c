@@ -64,6 +64,31 @@ Test(prove, holds_a_chapter_to_all_four_proofs)
     expect_failures(WORDS("the exercise does not compile"));
 }
 
+Test(prove, takes_a_fix_as_a_patch_and_blames_only_the_one_at_fault)
+{
+    static const char patch[] = "course/tests/chapters/01-squares/wrong/stops_short.patch";
+    static const char whole[] = "course/tests/chapters/01-squares/wrong/stops_short.cu";
+    static const char base[] = "a/solutions/01-squares/squares.cu";
+    copy_fixture("course");
+    put_file(patch, run_program("diff", WORDS("-U1", "--label", base, "--label", base,
+                                              "course/solutions/01-squares/squares.cu", whole))
+                        .output);
+    cr_assert_eq(remove(whole), 0);
+    process_result together = PROVE("1");
+    ASSERT_STATUS(together, 0);
+    EXPECT_HAS(together.output, "\n14 passed, 0 failed");
+    EXPECT_LACKS(together.output, "as one unit");
+
+    put_file("course/tests/chapters/01-squares/wrong/on_the_host.cu", "oops");
+    process_result apart = PROVE("1");
+    ASSERT_STATUS(apart, 1);
+    EXPECT_HAS(apart.output, "wrong/on_the_host.cu does not compile");
+    EXPECT_HAS(apart.output, "\n13 passed, 1 failed");
+
+    edit(patch, "\n-", "\n-no such line");
+    expect_failures(WORDS("wrong/stops_short.patch does not apply"));
+}
+
 Test(prove, checks_the_metadata)
 {
     copy_fixture("course");

@@ -133,8 +133,11 @@ variant_list variants_prepare(proof *self)
     add_variants(self, &list, "right");
     if (self->prover->target.device == DEVICE_SIM)
         add_variants(self, &list, "wrong");
-    if (list.count > 1 && !self->prover->compiles_apart)
+    if (list.count > 1 && !self->prover->compiles_apart) {
         compile_together(self, &list);
+        if (!list.items[0].object)
+            STRINGS_ADD(&self->remarks, "slow: the fixes do not compile as one unit");
+    }
     return list;
 }
 
