@@ -105,8 +105,8 @@ static void compare(unsigned passes, unsigned shortcuts)
 {
     history all = {0};
     bool saves_steps = false;
-    for (unsigned short seed = 0; seed < KERNELS; seed++) {
-        char *text = random_kernel(seed);
+    for (unsigned seed = 0; seed < KERNELS; seed++) {
+        char *text = random_kernel((unsigned short)seed);
         history with = run(text, 0, 0);
         history without = run(text, passes, shortcuts);
         cr_assert_eq(with.result.end, LAUNCH_FINISHED, "seed %u:\n%s", seed, text);

@@ -120,8 +120,7 @@ static void write_statements(writer *self, unsigned depth)
                        "mov.u32 %t#, X; mov.u32 X, Y; mov.u32 Y, %t#;",
                        "mad.lo.u32 X, Y, 1N, %thread;",
                        "setp.gt.u32 %q#, %thread, N; @%q# mov.u32 X, Y;", "prefetch.L1 [%own];",
-                       "{ .param .b32 a, b; st.param.b32 [a], Y; call (b), f, (a); ld.param.b32 X, "
-                       "[b]; }");
+                       "{.param .b32 a; st.param.b32 [a],Y; call (a),f,(a); ld.param.b32 X,[a];}");
         else if (choice == 1)
             write_load(self, number);
         else if (choice == 2)
