@@ -19,7 +19,8 @@ static bool run_tests(proof *self, const variant *fix, GStrv only, test_run *run
                             .target = self->prover->target};
     g_auto(failure) why = {0};
     if (!test_chapter(&self->prover->home, &request, run, &why))
-        return proof_check(self, false, "%s: %s", fix->label, why.message);
+        return proof_check(self, false, "%s must %s %s: %s", fix->label, only ? "fail" : "pass",
+                           only ? only[0] : "the tests", why.message);
     return run->status != STATUS_USAGE ||
            proof_check(self, false, "%s does not compile:\n%s", fix->label, run->build_messages);
 }
