@@ -3,8 +3,7 @@
 #include "judge/diagnosis.h"
 #include "os/files.h"
 #include "os/parallel.h"
-#include "protocol/picture.h"
-#include "render/draw_scene.h"
+#include "render/picture.h"
 
 /** Job 2n draws the exercise of chapter n, and job 2n + 1 its solution. */
 typedef struct figure_jobs {
@@ -32,7 +31,7 @@ static char *choose(const char *pictures_file, const char *wanted)
     picture_choice choice;
     const scene *chosen =
         picture_choice_parse(wanted, &choice) ? picture_choose(&scenes, choice) : NULL;
-    char *svg = chosen ? draw_scene(chosen) : NULL;
+    char *svg = chosen ? picture_draw(chosen) : NULL;
     scene_list_clear(&scenes);
     return svg;
 }

@@ -2,7 +2,6 @@
 
 #include "base/prose.h"
 #include "base/text.h"
-#include "render/draw_scene.h"
 #include "render/page.h"
 
 static const char pictures_name[] = "pictures";
@@ -79,7 +78,7 @@ static bool write_picture(const illustration *self, const scene_list *scenes, fa
     const scene *chosen = picture_choose(scenes, self->choice);
     if (!chosen)
         return offer_pictures(scenes, why);
-    g_autofree char *svg = draw_scene(chosen);
+    g_autofree char *svg = picture_draw(chosen);
     return write_and_tell(self->svg, svg, why);
 }
 

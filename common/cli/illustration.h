@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "judge/diagnosis.h"
 #include "os/files.h"
-#include "protocol/picture.h"
+#include "render/picture.h"
 
 /** What was asked for. */
 typedef struct illustration {

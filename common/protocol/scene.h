@@ -13,7 +13,6 @@
 #include <limits.h>
 #include <stddef.h>
 
-/** The environment variable. */
 #define PICTURES_VARIABLE "PITFALLS_PICTURES"
 /** The `parent` of a tree's root. */
 #define TREE_NO_PARENT SIZE_MAX
@@ -26,7 +25,6 @@ enum {
     PLOT_BAND = 4, /**< Rows above and below the array's own, for what lies outside it. */
 };
 
-/** What a picture shows. */
 typedef enum picture_kind {
     PICTURE_ELEMENTS, /**< Threads against the elements that they touch. */
     PICTURE_RACE,     /**< Two lines that touch the same elements, with or without a barrier. */
@@ -147,7 +145,6 @@ typedef struct scene_list {
 bool scene_write(int file, const scene *self);
 /** The sound scenes of a file, up to any that is torn. A missing file has none. */
 scene_list scene_list_read(const char *path);
-/** Frees the scenes and empties the list. */
 void scene_list_clear(scene_list *list);
 
 #endif

@@ -83,9 +83,9 @@ static const char *option(const json_t *options, const char *name)
     return json_string_value(json_object_get(options, name));
 }
 
-static char *complaint(const json_t *options, const char *name, const char *wanted)
+static char *complaint(const char *name, const char *wanted, const char *text)
 {
-    return text_format("--%s takes %s, not '%s'", name, wanted, option(options, name));
+    return text_format("--%s takes %s, not '%s'", name, wanted, text);
 }
 
 char *trace_filter_parse(const json_t *options, trace_filter *filter)
@@ -95,28 +95,20 @@ char *trace_filter_parse(const json_t *options, trace_filter *filter)
         .barriers = option(options, "barriers") != NULL,
         .limit = TRACE_DEFAULT_LIMIT,
     };
-    const struct {
-        const char *name;
-        uint64_t *number;
-        trace_place *place;
-    } numeric[] = {
-        {"launch", &filter->launch, NULL},
-        {"limit", &filter->limit, NULL},
-        {"block", NULL, &filter->block},
-        {"thread", NULL, &filter->thread},
-    };
-    for (size_t i = 0; i < COUNT_OF(numeric); i++) {
-        const char *text = option(options, numeric[i].name);
-        if (text && numeric[i].number && !parse_positive(text, numeric[i].number))
-            return complaint(options, numeric[i].name, "a positive whole number");
-        if (text && numeric[i].place && !parse_place(text, numeric[i].place))
-            return complaint(options, numeric[i].name, "a number, or indexes such as 1,2");
-    }
-    if (option(options, "line") && !parse_line(option(options, "line"), filter))
-        return complaint(options, "line", "a line such as 14 or sum.cu:14");
-    if (option(options, "array") && !parse_array(option(options, "array"), filter))
-        return complaint(options, "array",
-                         "a name such as tile, tile[3], tile[0][2] or tile[8..15]");
+    const char *number = "a positive whole number", *place = "a number, or indexes such as 1,2";
+    const char *text = NULL;
+    if ((text = option(options, "launch")) && !parse_positive(text, &filter->launch))
+        return complaint("launch", number, text);
+    if ((text = option(options, "limit")) && !parse_positive(text, &filter->limit))
+        return complaint("limit", number, text);
+    if ((text = option(options, "block")) && !parse_place(text, &filter->block))
+        return complaint("block", place, text);
+    if ((text = option(options, "thread")) && !parse_place(text, &filter->thread))
+        return complaint("thread", place, text);
+    if ((text = option(options, "line")) && !parse_line(text, filter))
+        return complaint("line", "a line such as 14 or sum.cu:14", text);
+    if ((text = option(options, "array")) && !parse_array(text, filter))
+        return complaint("array", "a name such as tile, tile[3], tile[0][2] or tile[8..15]", text);
     if (filter->barriers && filter->thread.count)
         return text_format(
             "--barriers shows what a whole block shares, so --thread cannot go with it");

@@ -10,9 +10,7 @@
 
 #include <jansson.h>
 
-/** Names the file. */
 #define TRACE_VARIABLE "PITFALLS_TRACE"
-/** Holds the options. */
 #define TRACE_FILTER_VARIABLE "PITFALLS_TRACE_FILTER"
 
 enum { TRACE_DEFAULT_LIMIT = 60 };
@@ -48,7 +46,6 @@ typedef struct trace_filter {
 /** Reads the options. Returns NULL, or a sentence on the first bad one for the caller to free. */
 char *trace_filter_parse(const json_t *options, trace_filter *filter);
 
-/** Whether a kernel's source name passes. */
 bool trace_wants_kernel(const trace_filter *self, const char *name);
 /** Whether a flattened number passes, in a grid or block of the given width and height. */
 bool trace_wants_place(const trace_place *self, uint64_t number, uint32_t width, uint32_t height);
@@ -56,7 +53,6 @@ bool trace_wants_place(const trace_place *self, uint64_t number, uint32_t width,
 bool trace_wants_line(const trace_filter *self, const char *file, unsigned line);
 /** Whether an array's name passes; it may be NULL. */
 bool trace_wants_array(const trace_filter *self, const char *name);
-/** Whether an element's indexes pass. */
 bool trace_wants_element(const trace_filter *self, finding_index element);
 
 #endif

@@ -54,7 +54,6 @@ void canvas_text(canvas *self, point at, anchor side, ink colour, const char *fo
 void canvas_cell(canvas *self, box area, ink colour, bool dashed, const char *label);
 /** An area without an outline, in the strong or the pale shade. */
 void canvas_fill(canvas *self, box area, ink colour, bool strong);
-/** A straight line. */
 void canvas_line(canvas *self, point from, point to, ink colour);
 /** A line with a head at `to`. */
 void canvas_arrow(canvas *self, point from, point to, ink colour);

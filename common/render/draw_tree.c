@@ -1,4 +1,4 @@
-#include "render/draw_tree.h"
+#include "render/draw.h"
 
 #include "base/prose.h"
 #include "base/text.h"

@@ -1,4 +1,4 @@
-#include "render/draw_warp.h"
+#include "render/draw.h"
 
 enum { WORD = 4, SECTOR_WORDS = 8, BANKS = 32, LEFT = 72, PITCH = 21, CELL_HEIGHT = 15 };
 

@@ -1,7 +1,7 @@
 /* The close-up has room for twelve elements and twelve threads on each side. It takes the elements
  * nearest to the focus, then the threads that touch them, and then drops the elements that no shown
  * thread touches. The focus is among the touches, so neither row is ever empty. */
-#include "render/draw_wiring.h"
+#include "render/draw.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 
 #include "base/source.h"
 #include "base/text.h"
-#include "render/draw_scene.h"
 #include "render/finding_print.h"
 #include "render/markup.h"
+#include "render/picture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,7 +49,7 @@ static void write_element(FILE *out, const char *tag, const char *text)
 
 static void write_figure(FILE *out, const scene *shown)
 {
-    char *svg = draw_scene(shown);
+    char *svg = picture_draw(shown);
     fprintf(out, "<figure>\n%s</figure>\n", svg);
     free(svg);
 }

@@ -1,7 +1,7 @@
 /* Traces and scenes, from the device that records them to the drawing. */
 #include "kernels/support.h"
 
-#include "render/draw_scene.h"
+#include "render/picture.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -26,7 +26,7 @@ static scene_list draw_all(const scratch_file *file)
 {
     scene_list scenes = scene_list_read(file->path.text);
     for (size_t i = 0; i < scenes.count; i++)
-        free(draw_scene(&scenes.items[i]));
+        free(picture_draw(&scenes.items[i]));
     scene_list summary = {.count = scenes.count, .is_damaged = scenes.is_damaged};
     scene_list_clear(&scenes);
     return summary;

@@ -2,7 +2,7 @@
 
 #include "base/moves.h"
 #include "base/text.h"
-#include "protocol/picture.h"
+#include "protocol/scene.h"
 #include "protocol/status.h"
 #include "protocol/trace_filter.h"
 #include "render/finding_print.h"

@@ -17,7 +17,8 @@ finding_index element_at(const launch *config, const region *array, int64_t offs
     return at.element;
 }
 
-ptx_type value_type(const ptx_source_name *view, ptx_type accessed, uint32_t size)
+/** The type to read `size` bytes as: the source's if it is known and fits, else `accessed`. */
+static ptx_type value_type(const ptx_source_name *view, ptx_type accessed, uint32_t size)
 {
     ptx_type declared = view->element_type;
     if (declared != PTX_NO_TYPE && size % ptx_type_size(declared) == 0)
@@ -30,21 +31,21 @@ ptx_type value_type(const ptx_source_name *view, ptx_type accessed, uint32_t siz
     return accessed == PTX_B64 || accessed == PTX_U64 || accessed == PTX_B128 ? PTX_S64 : accessed;
 }
 
-static phrase number_text(const void *bytes, value_format format)
+static phrase number_text(const uint8_t *bytes, ptx_type type, int digits)
 {
     union {
         uint64_t bits;
         float single;
         double twice;
     } value = {0};
-    unsigned size = ptx_type_size(format.type);
+    unsigned size = ptx_type_size(type);
     memcpy(&value, bytes, size);
     unsigned spare = 64 - 8 * size;
-    switch (format.type) {
+    switch (type) {
     case PTX_F32:
-        return phrase_of("%.*g", format.digits < 7 ? format.digits : 7, value.single);
+        return phrase_of("%.*g", digits < 7 ? digits : 7, value.single);
     case PTX_F64:
-        return phrase_of("%.*g", format.digits, value.twice);
+        return phrase_of("%.*g", digits, value.twice);
     case PTX_S8:
     case PTX_S16:
     case PTX_S32:
@@ -60,13 +61,14 @@ static phrase number_text(const void *bytes, value_format format)
     }
 }
 
-phrase value_text(const void *bytes, uint32_t size, value_format format)
+phrase value_text(const ptx_source_name *view, ptx_type accessed, const uint8_t *bytes,
+                  uint32_t size, int digits)
 {
-    unsigned step = ptx_type_size(format.type);
-    phrase text = number_text(bytes, format);
+    ptx_type type = value_type(view, accessed, size);
+    unsigned step = ptx_type_size(type);
+    phrase text = number_text(bytes, type, digits);
     for (uint32_t at = step; at + step <= size; at += step)
-        text =
-            phrase_of("%s, %s", text.text, number_text((const uint8_t *)bytes + at, format).text);
+        text = phrase_of("%s, %s", text.text, number_text(bytes + at, type, digits).text);
     return size > step ? phrase_of("{%s}", text.text) : text;
 }
 

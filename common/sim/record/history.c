@@ -31,7 +31,6 @@ static uint32_t *interval_of(history *self, const block_view *block)
 void history_add_block(history *self, const block_view *block)
 {
     *interval_of(self, block) = 0;
-    self->newest_block = block->number;
 }
 
 /** One description for an array, whichever block's copy of it is meant. */

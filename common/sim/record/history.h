@@ -32,10 +32,9 @@ typedef struct lane_access {
 typedef struct history {
     const launch *config;
     history_entry *ring;
-    uint64_t total;        /**< Recorded so far; the ring holds only the latest. */
-    uint64_t newest_block; /**< The last to start. */
-    hash_table arrays;     /**< Copies of regions' descriptions, which outlast a block. */
-    hash_table intervals;  /**< For each block slot, the barriers that its block has passed. */
+    uint64_t total;       /**< Recorded so far; the ring holds only the latest. */
+    hash_table arrays;    /**< Copies of regions' descriptions, which outlast a block. */
+    hash_table intervals; /**< For each block slot, the barriers that its block has passed. */
 } history;
 
 /** Visits what a history still holds, oldest first. */
@@ -45,24 +44,19 @@ typedef struct history {
 
 /** Forgets the launch before. */
 void history_begin(history *self, const launch *config);
-/** Frees a history. */
 void history_clear(history *self);
-/** Notes that a block starts. */
 void history_add_block(history *self, const block_view *block);
-/** Adds an access. */
 void history_add_access(history *self, const warp_access *access);
 /** Adds an access that is not made, if it has an array. */
 void history_add_fault(history *self, const access_fault *fault);
-/** Adds a barrier. */
 void history_add_barrier(history *self, const barrier_event *barrier);
 /** The access after `previous`, or the oldest if that is NULL; NULL after the newest. */
 const history_entry *history_next(const history *self, const history_entry *previous);
 
-/** The flattened thread. */
-unsigned lane_thread(lane_access at);
 /** The array of an access, as the source sees it. */
 ptx_source_name access_view(const history *self, const history_entry *access);
-/** The flattened element. */
+/** Both are flattened. */
+unsigned lane_thread(lane_access at);
 int64_t lane_element(const history *self, lane_access at);
 
 #endif

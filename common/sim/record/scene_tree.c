@@ -1,6 +1,7 @@
-#include "sim/record/scene_tree.h"
-
+/* Finds a reduction in a block's accesses: a stored value is taken to be made of whatever its
+ * thread read from the same array since its last store. */
 #include "base/text.h"
+#include "sim/record/scenes.h"
 
 #include <stdlib.h>
 

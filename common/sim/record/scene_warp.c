@@ -1,7 +1,7 @@
-#include "sim/record/scene_warp.h"
-
+/* Sorts the words of one warp's access into sectors, or into banks and passes. */
 #include "base/text.h"
 #include "sim/check/cost.h"
+#include "sim/record/scenes.h"
 
 enum { WORD = 4, SECTOR_WORDS = SECTOR_BYTES / WORD, MOST_WORDS = WARP_SIZE * SECTOR_WORDS };
 

@@ -1,6 +1,6 @@
-#include "sim/record/scene_wiring.h"
-
+/* Gathers what one block's threads do to an array on one source line, or on two. */
 #include "base/text.h"
+#include "sim/record/scenes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +39,9 @@ static touch touch_of(const history *past, lane_access at, uint8_t side, scene_m
     if (access->site->kind == ACCESS_WRITE && !access->is_fault &&
         access->size <= sizeof *access->values) {
         ptx_source_name view = access_view(past, access);
-        value_format format = {value_type(&view, access->site->type, access->size), VALUE_DIGITS};
-        phrase value = value_text(&access->values[at.lane], access->size, format);
+        phrase value =
+            value_text(&view, access->site->type, (const uint8_t *)&access->values[at.lane],
+                       access->size, VALUE_DIGITS);
         if (strlen(value.text) < sizeof made.value)
             memcpy(made.value, value.text, strlen(value.text));
     }

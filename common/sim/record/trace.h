@@ -5,16 +5,13 @@
 
 #include "sim/event/observer.h"
 
-/** A trace being written. */
 typedef struct tracer tracer;
 
 /** Starts the file afresh. On failure it returns NULL, and a sentence to free in `*error`. */
 tracer *trace_create(const char *path, const char *filter, char **error);
-/** Closes the file and frees the tracer. */
 void trace_destroy(tracer *self);
 
-/** @name The events of an observer
- *  @{ */
+// The events of an observer.
 void trace_launch(tracer *self, const launch *config);
 void trace_launch_end(tracer *self);
 void trace_block(tracer *self, const block_view *block, const region *shared, size_t count);
@@ -23,6 +20,5 @@ void trace_access(tracer *self, const warp_access *access);
 void trace_updated(tracer *self, const warp_access *access);
 void trace_fault(tracer *self, const access_fault *fault);
 void trace_barrier(tracer *self, const barrier_event *barrier);
-/** @} */
 
 #endif

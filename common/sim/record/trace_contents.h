@@ -1,14 +1,23 @@
 /** @file
- *  A shared array's contents, in a few rows of a trace. */
+ *  The elements of a shared array that a filter wants, a row at a time. */
 #ifndef PITFALLS_SIM_RECORD_TRACE_CONTENTS_H
 #define PITFALLS_SIM_RECORD_TRACE_CONTENTS_H
 
-#include "sim/record/trace_file.h"
+#include "protocol/trace_filter.h"
+#include "sim/record/elements.h"
 
-/** Whether the filter wants any element of the array. */
-bool trace_wants_contents(const trace_file *trace, const region *array, ptx_type accessed);
-/** Writes the wanted elements, as `accessed` if the source's type is not known. Returns false if
- *  the limit cut them short. */
-bool trace_contents(trace_file *trace, const region *array, ptx_type accessed);
+typedef struct contents {
+    const launch *config;
+    const trace_filter *filter;
+    const region *array;
+    ptx_source_name view;
+    ptx_type accessed;   /**< How to read them if the source's type is not known. */
+    int64_t next, count; /**< There are rows left while `next < count`. */
+} contents;
+
+contents contents_open(const launch *config, const trace_filter *filter, const region *array,
+                       ptx_type accessed);
+/** "sums[0] to sums[31]: all 2". */
+phrase contents_take_row(contents *self);
 
 #endif

@@ -1,4 +1,4 @@
-#include "sim/record/scene_frame.h"
+#include "sim/record/scenes.h"
 
 #include "base/text.h"
 

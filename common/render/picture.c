@@ -1,4 +1,6 @@
-#include "protocol/picture.h"
+#include "render/picture.h"
+
+#include "render/draw.h"
 
 #include <string.h>
 
@@ -37,4 +39,17 @@ const scene *picture_choose(const scene_list *list, picture_choice choice)
             best = each;
     }
     return best;
+}
+
+char *picture_draw(const scene *self)
+{
+    canvas on;
+    canvas_open(&on, self->title.text);
+    if (self->kind == PICTURE_ELEMENTS || self->kind == PICTURE_RACE)
+        draw_wiring(&on, self);
+    else if (self->kind == PICTURE_TREE)
+        draw_tree(&on, self);
+    else
+        draw_warp(&on, self);
+    return canvas_close(&on, self->caption);
 }

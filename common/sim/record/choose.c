@@ -1,39 +1,28 @@
-#include "sim/record/pictures.h"
+#include "sim/record/choose.h"
 
-#include "base/text.h"
-#include "sim/record/scene_tree.h"
-#include "sim/record/scene_warp.h"
-#include "sim/record/scene_wiring.h"
+#include "sim/check/checker.h"
+#include "sim/record/scenes.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-static bool is_at(const history_entry *access, const finding_location *at)
-{
-    const ptx_position *position = &access->site->position;
-    return access->array && position->line == at->line && position->file && at->file &&
-           strcmp(position->file, at->file) == 0;
-}
+enum { MOST_ARRAYS = 5 };
 
 static bool is_on_a_line_of(const history_entry *access, const finding *item)
 {
-    for (size_t i = 0; i < item->location_count; i++)
-        if (is_at(access, &item->locations[i]))
-            return true;
-    return false;
+    return access->array && finding_names(item, access->site->position);
 }
 
 /** The next access after `previous` that a location describes. In a loop there may be several. */
 static lane_access next_described(const history *past, const finding_location *at,
                                   const history_entry *previous)
 {
+    ptx_position line = {.file = at->file, .line = at->line};
     unsigned lane = (unsigned)at->thread.flat % WARP_SIZE;
     for (const history_entry *each = previous; (each = history_next(past, each));)
-        if (is_at(each, at) && !each->is_fault && site_action(each->site) == at->action &&
-            each->block == (uint64_t)at->block.flat && each->warp == at->thread.flat / WARP_SIZE &&
-            (each->lanes & lane_bit(lane)) && each->array->address == at->allocation &&
+        if (each->array && same_line(each->site->position, line) && !each->is_fault &&
+            site_action(each->site) == at->action && each->block == (uint64_t)at->block.flat &&
+            each->warp == at->thread.flat / WARP_SIZE && (each->lanes & lane_bit(lane)) &&
+            each->array->address == at->allocation &&
             (uint64_t)(at->offset - each->offsets[lane]) < each->size)
             return (lane_access){each, lane};
     return (lane_access){0};
@@ -104,7 +93,6 @@ static scene *scene_of_waste(const history *past, const finding *item, bool in_s
     return worst ? scene_warp(past, worst, RANK_SLOW) : NULL;
 }
 
-/** NULL if the history does not hold the accesses that the finding speaks of. */
 static scene *scene_of_finding(const history *past, const finding *item)
 {
     switch (item->type.kind) {
@@ -120,6 +108,29 @@ static scene *scene_of_finding(const history *past, const finding *item)
     default:
         return scene_of_stray(past, item, MARK_FAULTS);
     }
+}
+
+/** Writes and frees a scene, if there is one. Only the checker knows whether a sum that is never
+ *  read matters, so a loss is shown only with a finding. */
+static void send_scene(int file, scene *made)
+{
+    if (!made)
+        return;
+    if (made->has_finding || made->rank != RANK_LOSS)
+        scene_write(file, made);
+    free(made->items);
+    free(made);
+}
+
+bool illustrate_finding(const history *past, const finding *item, int file)
+{
+    scene *made = scene_of_finding(past, item);
+    if (!made)
+        return false;
+    made->has_finding = true;
+    made->finding = item->identity;
+    send_scene(file, made);
+    return true;
 }
 
 /** The first read of a value that another thread stored before a barrier. */
@@ -142,18 +153,6 @@ static scene *scene_of_exchange(const history *past, const history_entry *within
     }
     table_clear(&stores);
     return made;
-}
-
-/** Writes and frees a scene, if there is one. Only the checker knows whether a sum that is never
- *  read matters, so a loss is shown only with a finding. */
-static void send_scene(int file, scene *made)
-{
-    if (!made)
-        return;
-    if (made->has_finding || made->rank != RANK_LOSS)
-        scene_write(file, made);
-    free(made->items);
-    free(made);
 }
 
 /** A line that reads an array twice, as a stencil does, makes the most telling picture. */
@@ -187,7 +186,7 @@ static void survey_array(const history *past, const history_entry *first, int fi
     }
 }
 
-static void survey_block(const history *past, uint64_t block, int file)
+void survey_block(const history *past, uint64_t block, int file)
 {
     const region *arrays[MOST_ARRAYS];
     size_t count = 0;
@@ -201,66 +200,4 @@ static void survey_block(const history *past, uint64_t block, int file)
         arrays[count++] = each->array;
         survey_array(past, each, file);
     }
-}
-
-/** Called when a stretch between barriers is complete, so that all of its threads are there. */
-static void draw_new_findings(picture_recorder *self)
-{
-    for (; self->findings_seen < self->findings->count &&
-           self->findings_drawn < MOST_FINDING_PICTURES;
-         self->findings_seen++) {
-        const finding *item = self->findings->items[self->findings_seen];
-        scene *made = scene_of_finding(&self->past, item);
-        if (!made)
-            continue;
-        made->has_finding = true;
-        made->finding = item->identity;
-        send_scene(self->file, made);
-        self->findings_drawn++;
-    }
-}
-
-void pictures_launch(picture_recorder *self, const launch *config)
-{
-    history_begin(&self->past, config);
-    self->findings_seen = self->findings->count;
-    size_t known = 0;
-    while (known < self->surveyed_count && self->surveyed[known] != config->kernel)
-        known++;
-    self->wants_survey = known == self->surveyed_count && known < MOST_SURVEYS;
-    if (self->wants_survey)
-        self->surveyed[self->surveyed_count++] = config->kernel;
-}
-
-void pictures_barrier(picture_recorder *self, const barrier_event *barrier)
-{
-    history_add_barrier(&self->past, barrier);
-    draw_new_findings(self);
-}
-
-void pictures_block_end(picture_recorder *self, const block_view *block)
-{
-    draw_new_findings(self);
-    if (self->wants_survey)
-        survey_block(&self->past, block ? block->number : self->past.newest_block, self->file);
-    self->wants_survey = false;
-}
-
-picture_recorder *pictures_create(const char *path, const finding_list *findings, char **error)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (file < 0) {
-        *error = text_format("cannot write pictures to %s: %m", path);
-        return NULL;
-    }
-    picture_recorder *self = allocate(1, sizeof *self);
-    *self = (picture_recorder){.file = file, .findings = findings};
-    return self;
-}
-
-void pictures_destroy(picture_recorder *self)
-{
-    history_clear(&self->past);
-    close(self->file);
-    free(self);
 }

@@ -1,11 +1,10 @@
 /** @file
- *  How `--picture` and a chapter's metadata name one of a run's pictures. */
-#ifndef PITFALLS_PROTOCOL_PICTURE_H
-#define PITFALLS_PROTOCOL_PICTURE_H
+ *  Chooses one of a run's scenes, as `--picture` or a chapter's metadata names it, and draws it. */
+#ifndef PITFALLS_RENDER_PICTURE_H
+#define PITFALLS_RENDER_PICTURE_H
 
 #include "protocol/scene.h"
 
-/** Which picture is wanted. */
 typedef struct picture_choice {
     picture_kind kind; /**< PICTURE_KINDS for any. */
     const char *name;  /**< An array or a kernel; NULL for any. */
@@ -17,5 +16,8 @@ extern const char *const picture_names[PICTURE_KINDS];
 bool picture_choice_parse(const char *text, picture_choice *choice);
 /** The main scene among those that fit the choice, or NULL. */
 const scene *picture_choose(const scene_list *list, picture_choice choice);
+/** An `<svg>` element, which is also a whole SVG file, for the caller to free. It quotes the
+ *  scene's lines from their source files. */
+char *picture_draw(const scene *self) __attribute__((returns_nonnull));
 
 #endif
