@@ -40,7 +40,7 @@ typedef struct version {
 
 static version *read_versions(FILE *in, size_t *count)
 {
-    version *versions = NULL;
+    version *versions = grow(NULL, 0, sizeof *versions);
     hash_table numbers = {.record_size = sizeof(size_t)};
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, in) >= 0;) {
