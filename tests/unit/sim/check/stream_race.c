@@ -3,7 +3,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 
-enum { ROUNDS = 3000, STREAMS = 5, ARRAYS = 2, BYTES = 400 };
+enum { ROUNDS = 3000, STREAMS = 5, ARRAYS = 2, BYTES = 2000 };
 
 typedef struct queued {
     stream_work work;
@@ -59,7 +59,8 @@ Test(stream_race, finds_the_races_that_comparing_all_the_work_finds)
         expected += conflicts;
         cr_assert_eq(races(findings), expected, "round %u", round);
     }
-    cr_expect(expected > ROUNDS / 20 && expected < ROUNDS / 2, "both answers should be common");
+    cr_expect(expected > ROUNDS / 20 && expected < ROUNDS / 2,
+              "both answers should be common, but %d race", (int)expected);
 
     // One array goes before the checker and one after it, both with work pending.
     memory_free(space, arrays[0], (ptx_position){0});
