@@ -1,6 +1,6 @@
 /** @file
  *  What a command is. To add one, define a `const command` in a file of its own, and name it in
- *  main.c. Its help, its entry in the man page and its completion all come from that. */
+ *  main.c. Its parser, its help, its entry in the man page and its completion come from that. */
 #ifndef PITFALLS_CLI_COMMAND_H
 #define PITFALLS_CLI_COMMAND_H
 
@@ -49,11 +49,13 @@ typedef struct command {
 } command;
 
 const command *command_find(const invocation *call, const char *name, failure *why);
-/** A new array of a command's options, then `--help`, then NULL. */
-const option_spec **command_options(const command *self);
 /** Takes apart a command line whose first word is the command's name. */
 bool command_parse(const command *self, int count, char **words, invocation *call, failure *why);
 void invocation_clear(invocation *call);
+
+extern const command command_help;
+void command_print_overview(FILE *out, const invocation *call);
+void command_print_help(FILE *out, const command *self);
 
 /** The last value given for an option; "" if it takes none, and NULL if it was not given. */
 const char *option_value(const invocation *call, const char *name);

@@ -19,7 +19,9 @@ static void print_line(tone style, const char *verdict, const char *name, const 
 static bool make_check(const health_check *check, const installation *home, const char *scratch)
 {
     terminal_progress("Checking: %s", check->name);
-    health found = check->run(&(examination){check, home, scratch});
+    examination at = {check, home, scratch, NULL};
+    health found = check->run(&at);
+    g_free(at.output);
     terminal_progress_end();
     bool good = !found.remedy || check->only_for;
     if (!found.remedy) {

@@ -2,7 +2,6 @@
  *  `pitfalls handout-metadata`: what a graded course's students may see. */
 #include "answer/answer.h"
 #include "cli/subject.h"
-#include "course/handout.h"
 #include "os/files.h"
 
 static exit_status run(const invocation *call, failure *why)

@@ -14,10 +14,7 @@ static const char kernel_program[] =
     "__global__ void fill(int *out) { out[threadIdx.x] = 1; }\n"
     "int main() { int *out; cudaMalloc(&out, 8); fill<<<1, 3>>>(out); return cudaFree(out); }\n";
 
-static health well(char *detail)
-{
-    return (health){.detail = detail};
-}
+#define WELL(...) ((health){.detail = g_strdup_printf(__VA_ARGS__)})
 
 static health unwell(char *detail, const char *remedy)
 {
@@ -25,18 +22,17 @@ static health unwell(char *detail, const char *remedy)
 }
 
 /** A remedy that runs make with these words in the source folder. */
-static health needs_make(const examination *at, char *detail, const char *words)
+static health needs_make(examination *at, char *detail, const char *words)
 {
-    const installation *home = at->home;
-    if (home->default_workspace)
-        return (health){detail, .remedy = g_strdup_printf("make -C '%s' %s && make -C '%s'",
-                                                          home->data, words, home->data)};
-    return (health){detail, .remedy = g_strdup_printf(
-                                "make %s && make install  (in the source folder)", words)};
+    const char *data = at->home->data;
+    char *remedy = at->home->default_workspace
+                       ? g_strdup_printf("make -C '%s' %s && make -C '%s'", data, words, data)
+                       : g_strdup_printf("make %s && make install  (in the source folder)", words);
+    return (health){detail, .remedy = remedy};
 }
 
-/** Runs a command in the scratch folder. `output` gets what it said, or why it could not start. */
-static bool attempt(const char *const *command, const examination *at, char **output)
+/** Runs a command in the scratch folder. */
+static bool attempt(const char *const *command, examination *at)
 {
     g_auto(failure) why = {0};
     g_auto(process_result) result = {0};
@@ -47,13 +43,13 @@ static bool attempt(const char *const *command, const examination *at, char **ou
     // With BXFI_MAP, a Criterion program takes itself for another's worker.
     STRINGS_ADD(&request.environment, "ASAN_OPTIONS", "BXFI_MAP", "LC_ALL=C");
     bool started = process_run(&request, &result, &why);
-    g_free(*output);
-    *output = g_strdup(started ? result.output : why.message);
+    g_free(at->output);
+    at->output = g_strdup(started ? result.output : why.message);
     return started && process_succeeded(&result);
 }
-#define ATTEMPT(at, output, ...) attempt((const char *[]){__VA_ARGS__, NULL}, at, output)
+#define ATTEMPT(at, ...) attempt((const char *[]){__VA_ARGS__, NULL}, at)
 
-static char *write_source(const examination *at, const char *name, const char *text)
+static char *write_source(examination *at, const char *name, const char *text)
 {
     char *path = g_build_filename(at->scratch, name, NULL);
     file_write_text(path, text, NULL); // The compiler then reports a missing file.
@@ -61,7 +57,7 @@ static char *write_source(const examination *at, const char *name, const char *t
 }
 
 /** Compiles the check's program, and runs it. */
-static bool build_and_run(const examination *at, char **output)
+static bool build_and_run(examination *at)
 {
     g_autofree char *source = write_source(at, "probe.c", at->check->program);
     g_autofree char *probe = g_build_filename(at->scratch, "probe", NULL);
@@ -71,40 +67,37 @@ static bool build_and_run(const examination *at, char **output)
         STRINGS_ADD(&command, "-isystem", *folder);
     for (char **folder = at->home->library_dirs; *folder; folder++)
         STRINGS_ADD(&command, "-L", *folder, "-Wl,--disable-new-dtags,-rpath", "-Xlinker", *folder);
-    return attempt((const char *const *)command, at, output) && ATTEMPT(at, output, probe);
+    return attempt((const char *const *)command, at) && ATTEMPT(at, probe);
 }
 
-static health check_nvcc(const examination *at)
+static health check_nvcc(examination *at)
 {
-    g_autofree char *output = NULL;
     g_autofree char *release = g_strdup_printf("release %s,", at->home->cuda_version);
-    if (!ATTEMPT(at, &output, at->home->nvcc, "--version"))
-        return needs_make(at, build_errors_first(output), "setup");
-    if (!strstr(output, release))
+    if (!ATTEMPT(at, at->home->nvcc, "--version"))
+        return needs_make(at, build_errors_first(at->output), "setup");
+    if (!strstr(at->output, release))
         return needs_make(
             at, g_strdup_printf("%s is no longer CUDA %s", at->home->nvcc, at->home->cuda_version),
             "setup");
-    return well(g_strdup_printf("CUDA %s, %s", at->home->cuda_version, at->home->nvcc));
+    return WELL("CUDA %s, %s", at->home->cuda_version, at->home->nvcc);
 }
 
-static health check_host_compiler(const examination *at)
+static health check_host_compiler(examination *at)
 {
-    g_autofree char *output = NULL;
     g_autofree char *source = write_source(at, "probe.cu", kernel_program);
-    if (ATTEMPT(at, &output, at->home->nvcc, "-ccbin", at->home->cxx, "-arch=sm_80", "-c", source))
-        return well(g_strdup_printf("nvcc accepts %s", at->home->cxx));
-    health found = needs_make(at, build_errors_first(output), "setup CXX=g++-12");
+    if (ATTEMPT(at, at->home->nvcc, "-ccbin", at->home->cxx, "-arch=sm_80", "-c", source))
+        return WELL("nvcc accepts %s", at->home->cxx);
+    health found = needs_make(at, build_errors_first(at->output), "setup CXX=g++-12");
     g_autofree char *rebuild = found.remedy;
     found.remedy = g_strconcat("sudo apt-get install g++-12 && ", rebuild, NULL);
     return found;
 }
 
-static health check_library(const examination *at)
+static health check_library(examination *at)
 {
-    g_autofree char *output = NULL;
-    return build_and_run(at, &output)
-               ? well(g_strdup("compiles, links and runs"))
-               : needs_make(at, build_errors_first(output), "setup FETCH=libraries");
+    return build_and_run(at)
+               ? WELL("compiles, links and runs")
+               : needs_make(at, build_errors_first(at->output), "setup FETCH=libraries");
 }
 
 static bool is_limited(int resource)
@@ -125,16 +118,15 @@ static const char *sanitizer_remedy(const char *output)
     return "sudo sysctl vm.mmap_rnd_bits=28  (or, without root: setarch -R \"$SHELL\")";
 }
 
-static health check_sanitizers(const examination *at)
+static health check_sanitizers(examination *at)
 {
-    g_autofree char *output = NULL;
-    build_and_run(at, &output);
-    return strstr(output, "stack-buffer-overflow") && strstr(output, "out of bounds")
-               ? well(g_strdup("AddressSanitizer and UBSan catch an overrun"))
-               : unwell(build_errors_first(output), sanitizer_remedy(output));
+    build_and_run(at);
+    return strstr(at->output, "stack-buffer-overflow") && strstr(at->output, "out of bounds")
+               ? WELL("AddressSanitizer and UBSan catch an overrun")
+               : unwell(build_errors_first(at->output), sanitizer_remedy(at->output));
 }
 
-static health check_simulator(const examination *at)
+static health check_simulator(examination *at)
 {
     // A cache of its own, so that the program is really compiled today.
     g_autofree char *cache = g_build_filename(at->scratch, "cache", NULL);
@@ -149,10 +141,10 @@ static health check_simulator(const examination *at)
         return needs_make(at, build_errors_first(why.message), "clean");
     if (result.verdict != VERDICT_FINDINGS)
         return needs_make(at, g_strdup("it misses a kernel's overrun"), "clean");
-    return well(g_strdup("runs a kernel and finds its overrun"));
+    return WELL("runs a kernel and finds its overrun");
 }
 
-static health check_cache(const examination *at)
+static health check_cache(examination *at)
 {
     failure why = {0};
     size_t sound = 0, damaged = 0;
@@ -162,14 +154,14 @@ static health check_cache(const examination *at)
         return (health){g_strdup_printf("%zu of %zu files were damaged, and will be rebuilt",
                                         damaged, sound + damaged),
                         .is_mended = true};
-    return well(g_strdup_printf("%zu sound file%s in %s", sound, plural(sound), at->home->cache));
+    return WELL("%zu sound file%s in %s", sound, plural(sound), at->home->cache);
 }
 
-static health check_sandbox(const examination *at)
+static health check_sandbox(examination *at)
 {
     failure why = {0};
     if (sandbox_works(at->home, &why))
-        return well(g_strdup_printf("%s starts", at->home->bwrap));
+        return WELL("%s starts", at->home->bwrap);
     if (!at->home->bwrap || !file_exists(at->home->bwrap))
         return needs_make(at, why.message, "setup");
     if (file_exists("/proc/sys/kernel/apparmor_restrict_unprivileged_userns"))
@@ -180,10 +172,8 @@ static health check_sandbox(const examination *at)
 
 health health_of_card(const card *gpu, const char *cuda_version)
 {
-    enum { OLDEST_FOR_12 = 50, OLDEST_FOR_13 = 75, BLACKWELL = 100, FIRST_FOR_BLACKWELL = 12080 };
-    char *dot = NULL;
-    long major = strtol(cuda_version, &dot, 10);
-    long toolkit = major * 1000 + (*dot ? strtol(dot + 1, NULL, 10) * 10 : 0);
+    enum { OLDEST_FOR_12 = 50, OLDEST_FOR_13 = 75, BLACKWELL = 100 };
+    long major = strtol(cuda_version, NULL, 10);
     int driver = gpu->driver_version;
     g_autofree char *facts =
         g_strdup_printf("%s (sm_%d), driver for CUDA %d.%d, toolkit %s", gpu->name, gpu->capability,
@@ -199,15 +189,15 @@ health health_of_card(const card *gpu, const char *cuda_version)
     } else if (driver / 1000 < major) {
         // A program built for the card itself runs on any driver of its major version.
         fault = "the driver is older than the toolkit";
-    } else if (gpu->capability >= BLACKWELL && toolkit < FIRST_FOR_BLACKWELL) {
+    } else if (gpu->capability >= BLACKWELL && strverscmp(cuda_version, "12.8") < 0) {
         fault = "the toolkit is older than the card";
         remedy = driver >= 13000 ? "make setup FETCH=cuda && make"
                                  : "make setup NVCC=/usr/local/cuda-12.8/bin/nvcc && make";
     }
-    return fault ? unwell(g_strdup_printf("%s: %s", fault, facts), remedy) : well(g_strdup(facts));
+    return fault ? unwell(g_strdup_printf("%s: %s", fault, facts), remedy) : WELL("%s", facts);
 }
 
-static health check_card(const examination *at)
+static health check_card(examination *at)
 {
     failure why = {0};
     card gpu;

@@ -6,7 +6,6 @@
 #include "course/installation.h"
 #include "toolchain/card.h"
 
-/** What a check found. */
 typedef struct health {
     char *detail;   /**< What is there, or what is wrong. */
     char *remedy;   /**< The command that mends it; NULL if all is well. */
@@ -17,11 +16,12 @@ typedef struct examination {
     const struct health_check *check;
     const installation *home;
     const char *scratch; /**< A folder for its files. */
+    char *output;        /**< What its last command said, or why that could not start. Free it. */
 } examination;
 
 typedef struct health_check {
     const char *name;
-    health (*run)(const examination *at);
+    health (*run)(examination *at);
     const char *only_for;  /**< What alone needs it; NULL if everything does. */
     bool needs_the_others; /**< Whether it says nothing new once an earlier check has failed. */
     const char *program, *option; /**< C to compile and run, if that is the check. */

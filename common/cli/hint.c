@@ -3,14 +3,6 @@
 #include "cli/student.h"
 #include "cli/terminal.h"
 
-static void print_hint(const chapter *lesson, size_t index)
-{
-    terminal_print(stdout, TONE_STRONG, "Hint %zu of %u for %s\n", index + 1,
-                   g_strv_length(lesson->hints), lesson->id);
-    terminal_wrap(stdout, lesson->hints[index], "  ");
-    putchar('\n');
-}
-
 bool student_hint(exercise *work, bool *more, failure *why)
 {
     g_auto(progress) state = {0};
@@ -23,13 +15,16 @@ bool student_hint(exercise *work, bool *more, failure *why)
     exercise_save_progress(work, &state);
 
     *more = shown + 1 < count;
-    if (shown < count) {
-        print_hint(work->chapter, shown);
-        return true;
+    if (shown >= count)
+        puts("There are no more hints. Here they are again.\n");
+    for (size_t i = 0; i < count; i++) {
+        if (i == shown || shown >= count) {
+            terminal_print(stdout, TONE_STRONG, "Hint %zu of %zu for %s\n", i + 1, count,
+                           work->chapter->id);
+            terminal_wrap(stdout, work->chapter->hints[i], "  ");
+            putchar('\n');
+        }
     }
-    puts("There are no more hints. Here they are again.\n");
-    for (size_t i = 0; i < count; i++)
-        print_hint(work->chapter, i);
     return true;
 }
 

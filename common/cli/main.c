@@ -1,6 +1,6 @@
 /** @file
  *  The `pitfalls` command: finds the workbook, and hands the command line to one command. */
-#include "cli/help.h"
+#include "cli/command.h"
 #include "cli/terminal.h"
 #include "os/process.h"
 
@@ -37,7 +37,7 @@ static exit_status dispatch(int count, char **words, invocation *call, failure *
     if (!installation_find(&call->home, why))
         return why->status;
     if (count == 0) {
-        help_print_overview(stderr, call);
+        command_print_overview(stderr, call);
         return STATUS_USAGE;
     }
     if (strcmp(words[0], "--version") == 0) {
@@ -49,7 +49,7 @@ static exit_status dispatch(int count, char **words, invocation *call, failure *
     if (!chosen || !command_parse(chosen, count, words, call, why))
         return why->status;
     if (option_value(call, "help")) {
-        help_print_command(stdout, chosen);
+        command_print_help(stdout, chosen);
         return STATUS_OK;
     }
     if (!catalogue_load(&call->chapters, call->home.data, why))

@@ -6,7 +6,6 @@
 #include "cli/command.h"
 #include "judge/diagnosis.h"
 
-/** `--json`, `--html`, `--svg` and `--picture`. */
 extern const option_spec report_options[];
 
 /** Prints what the compilers said, with paths as the user would type them. */

@@ -5,26 +5,22 @@
 #include "cli/terminal.h"
 #include "os/files.h"
 
-static void advise(const diagnosis *result, const build_request *build, bool in_workspace)
-{
-    unsigned number = build->chapter->number;
-    g_autofree char *source = path_for_display(build->sources[0]);
-    if (!in_workspace)
-        terminal_next(stderr, "`pitfalls init DIR` makes a copy for you to fix.");
-    else if (result->verdict == VERDICT_CLEAN)
-        terminal_next(stderr, "`pitfalls test %02u` tries it on many more inputs.", number);
-    else
-        terminal_next(stderr, "edit %s, then run `pitfalls test %02u`.", source, number);
-}
-
 static exit_status run_run(const invocation *call, failure *why)
 {
     g_auto(diagnosis_request) request = {0};
     g_auto(diagnosis) result = {0};
     bool in_workspace = false;
-    if (subject_chapter(call, &request, &in_workspace, why) &&
-        outcome_diagnose(call, &request, in_workspace, &result, why))
-        advise(&result, &request.build, in_workspace);
+    if (!subject_chapter(call, &request, &in_workspace, why) ||
+        !outcome_diagnose(call, &request, in_workspace, &result, why))
+        return why->status;
+    unsigned number = request.build.chapter->number;
+    g_autofree char *source = path_for_display(request.build.sources[0]);
+    if (!in_workspace)
+        terminal_next(stderr, "`pitfalls init DIR` makes a copy for you to fix.");
+    else if (result.verdict == VERDICT_CLEAN)
+        terminal_next(stderr, "`pitfalls test %02u` tries it on many more inputs.", number);
+    else
+        terminal_next(stderr, "edit %s, then run `pitfalls test %02u`.", source, number);
     return verdict_status(result.verdict);
 }
 

@@ -6,28 +6,21 @@
 #include "os/difference.h"
 #include "os/files.h"
 
-static void print_hunks(const char *hunks)
+static void print_solution(const exercise *work, const char *hunks)
 {
     static const tone tones[UCHAR_MAX + 1] = {
         ['+'] = TONE_GOOD, ['-'] = TONE_BAD, ['@'] = TONE_FAINT};
-    g_autofree char *printable = prose_printable(hunks);
-    for (char *rest, *line = strtok_r(printable, "\n", &rest); line;
-         line = strtok_r(NULL, "\n", &rest)) {
-        terminal_print(stdout, tones[(unsigned char)*line], "%s", line);
-        putchar('\n');
-    }
-}
-
-static void print_solution(const exercise *work, const char *hunks)
-{
     g_autofree char *ours = path_for_display(work->chapter->solution);
     g_autofree char *folder = g_path_get_dirname(ours);
-    if (*hunks) {
+    g_autofree char *printable = prose_printable(hunks);
+    if (*hunks)
         terminal_print(stdout, TONE_STRONG, "--- %s\t(yours)\n+++ %s\t(the solution)\n",
                        work->shown, ours);
-        print_hunks(hunks);
-    } else {
+    else
         printf("%s is the same as the solution.\n", work->shown);
+    for (char *line = strtok(printable, "\n"); line; line = strtok(NULL, "\n")) {
+        terminal_print(stdout, tones[(unsigned char)*line], "%s", line);
+        putchar('\n');
     }
     printf("\nWhy it works, and the fixes that only look right:\n  %s/README.md\n", folder);
     terminal_next(stdout, "%s`pitfalls test %02u`.",

@@ -6,12 +6,7 @@
 #include "cli/command.h"
 #include "judge/diagnosis.h"
 
-/** `--device` and `--optimize`. */
-extern const option_spec target_options[];
-/** `--arch`, `--std`, `-D` and `-I`. */
-extern const option_spec compiler_options[];
-/** `--max-seconds` and the other limits. */
-extern const option_spec limit_options[];
+extern const option_spec target_options[], compiler_options[], limit_options[];
 
 /** Reads the target_options and the limit_options. */
 bool subject_settings(const invocation *call, build_target *target, run_limits *limits,

@@ -24,15 +24,6 @@ static const struct {
     [TEST_UNJUDGED] = {"stopped", TONE_CAUTION},
 };
 
-static void print_output(const char *output)
-{
-    g_autofree char *printable = prose_printable(output);
-    g_auto(GStrv) lines = NULL;
-    strings_split(&lines, printable, "\n");
-    for (size_t i = 0; lines && lines[i] && i <= OUTPUT_LINES; i++)
-        terminal_print(stdout, TONE_FAINT, "%s| %s\n", indent, i < OUTPUT_LINES ? lines[i] : "...");
-}
-
 static void print_test(const test_result *test)
 {
     terminal_print(stdout, outcomes[test->outcome].tone, "  %-8s", outcomes[test->outcome].word);
@@ -48,8 +39,11 @@ static void print_test(const test_result *test)
         size_t more = test->failed_checks - told;
         printf("%sand %s more failed check%s\n", indent, prose_count(more).text, plural(more));
     }
-    if (test->output)
-        print_output(test->output);
+    g_autofree char *output = prose_printable(test->output ? test->output : "");
+    g_auto(GStrv) lines = NULL;
+    strings_split(&lines, output, "\n");
+    for (size_t i = 0; lines && lines[i] && i <= OUTPUT_LINES; i++)
+        terminal_print(stdout, TONE_FAINT, "%s| %s\n", indent, i < OUTPUT_LINES ? lines[i] : "...");
 }
 
 /** Prints each finding once, though several tests may have met it. */
@@ -136,22 +130,6 @@ exit_status student_test(const invocation *call, exercise *work, test_request re
     return run.status;
 }
 
-static void advise(const exercise *work, build_target target, exit_status status)
-{
-    unsigned number = work->chapter->number;
-    if (status == STATUS_FAILED)
-        terminal_next(stdout, "edit %s, or ask for `pitfalls hint %02u`.", work->shown, number);
-    else if (status != STATUS_OK)
-        terminal_next(stdout, "edit %s, then run `pitfalls test %02u`.", work->shown, number);
-    else if (!is_decisive(target))
-        terminal_next(stdout, "a plain `pitfalls test %02u` makes every check, and records a pass.",
-                      number);
-    else if (work->chapter->solution)
-        terminal_next(stdout, "`pitfalls next`, or compare with `pitfalls solution %02u`.", number);
-    else
-        terminal_next(stdout, "`pitfalls next`.");
-}
-
 static exit_status run_test(const invocation *call, failure *why)
 {
     g_auto(exercise) work = {0};
@@ -160,8 +138,20 @@ static exit_status run_test(const invocation *call, failure *why)
         !exercise_find(&work, call, why))
         return why->status;
     exit_status status = student_test(call, &work, request, why);
-    if (!why->message)
-        advise(&work, request.target, status);
+    if (why->message)
+        return why->status;
+    unsigned number = work.chapter->number;
+    if (status == STATUS_FAILED)
+        terminal_next(stdout, "edit %s, or ask for `pitfalls hint %02u`.", work.shown, number);
+    else if (status != STATUS_OK)
+        terminal_next(stdout, "edit %s, then run `pitfalls test %02u`.", work.shown, number);
+    else if (!is_decisive(request.target))
+        terminal_next(stdout, "a plain `pitfalls test %02u` makes every check, and records a pass.",
+                      number);
+    else if (work.chapter->solution)
+        terminal_next(stdout, "`pitfalls next`, or compare with `pitfalls solution %02u`.", number);
+    else
+        terminal_next(stdout, "`pitfalls next`.");
     return status;
 }
 

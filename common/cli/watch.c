@@ -26,7 +26,6 @@ typedef struct watcher {
     digest_text tested; // The contents that the latest test began with.
     pid_t tester;       // 0 while no test is running.
     bool has_input;
-    bool done;
 } watcher;
 
 static void print_keys(const watcher *self)
@@ -41,30 +40,24 @@ static void stop_test(watcher *self)
     if (!self->tester)
         return;
     kill(self->tester, SIGTERM);
-    while (waitpid(self->tester, NULL, 0) < 0 && errno == EINTR)
-        continue;
+    TEMP_FAILURE_RETRY(waitpid(self->tester, NULL, 0));
     self->tester = 0;
 }
 
-static _Noreturn void be_tester(watcher *self)
-{
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    failure why = {0};
-    exit_status status = student_test(self->call, &self->work, self->request, &why);
-    if (why.message && !process_interrupted())
-        printf("pitfalls: %s\n", why.message);
-    fflush(stdout);
-    _exit((int)status);
-}
-
+/** No test may be running. */
 static bool start_test(watcher *self, failure *why)
 {
-    stop_test(self);
     self->tested = digest_of_file(self->work.source);
     fflush(stdout);
     pid_t child = fork();
-    if (child == 0)
-        be_tester(self);
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        exit_status status = student_test(self->call, &self->work, self->request, why);
+        if (why->message && !process_interrupted())
+            printf("pitfalls: %s\n", why->message);
+        fflush(stdout);
+        _exit((int)status);
+    }
     self->tester = child > 0 ? child : 0;
     return child > 0 || fail(why, STATUS_UNJUDGED, "cannot start a test: %s", strerror(errno));
 }
@@ -76,7 +69,8 @@ static void start_page(watcher *self)
     fputs(terminal_takes_codes(stdout) ? "\033[H\033[2J" : "\n", stdout);
 }
 
-/** The caller starts the test, so that the tester does not inherit the lock on the progress. */
+/** False if none is left. The caller starts the test, so that the tester does not inherit the lock
+ * on the progress. */
 static bool open_next(watcher *self, failure *why)
 {
     stop_test(self); // It may be about to wait for that lock.
@@ -84,8 +78,7 @@ static bool open_next(watcher *self, failure *why)
     if (!exercise_open_progress(&self->work, &state, why))
         return false;
     const chapter *lesson = progress_unsolved(&state, &self->call->chapters, self->work.chapter);
-    self->done = !lesson;
-    if (self->done) {
+    if (!lesson) {
         terminal_print(stdout, TONE_GOOD, "\nYou have solved every chapter. Well done.\n");
         return false;
     }
@@ -113,15 +106,15 @@ static bool obey_key(watcher *self, failure *why)
     ssize_t count = read(STDIN_FILENO, &key, 1);
     if (count == 0 || (count < 0 && errno != EINTR))
         self->has_input = false;
-    self->done = key == 'q' || key == END_OF_INPUT;
     if (key == 'r')
         start_page(self);
     return key == 'h'   ? show_hint(self, why)
            : key == 'n' ? open_next(self, why) && start_test(self, why)
            : key == 'r' ? start_test(self, why)
-                        : true;
+                        : key != 'q' && key != END_OF_INPUT;
 }
 
+/** False once the watch is over. */
 static bool step(watcher *self, failure *why)
 {
     struct pollfd keys = {.fd = self->has_input ? STDIN_FILENO : -1, .events = POLLIN};
@@ -151,7 +144,7 @@ static void watch(watcher *self, failure *why)
         tcsetattr(STDIN_FILENO, TCSANOW, &single_keys);
     }
     student_open(&self->work);
-    for (bool well = start_test(self, why); well && !self->done && !process_interrupted();)
+    for (bool well = start_test(self, why); well && !process_interrupted();)
         well = step(self, why);
     stop_test(self);
     if (on_terminal)

@@ -41,23 +41,23 @@ static bool form_parts(catalogue *self, const char *folder, failure *why)
     if (file_exists(path) && !(self->descriptions = file_read_json(path, why)))
         return false;
     bool sound = !json_is_array(self->descriptions);
-    g_autoptr(GPtrArray) described = g_ptr_array_new();
+    g_auto(GStrv) described = NULL;
     const char *name;
     json_t *description;
     json_object_foreach (self->descriptions, name, description) {
-        g_ptr_array_add(described, (char *)name);
+        STRINGS_ADD(&described, name);
         sound &= json_is_string(description);
     }
     if (!sound)
         return fail(why, STATUS_USAGE, "%s must be like {\"A part\": \"What it is about.\"}", path);
 
     for (chapter *lesson = self->chapters; lesson < self->chapters + self->count; lesson++) {
-        if (described->len && !json_object_get(self->descriptions, lesson->part))
+        if (described && !json_object_get(self->descriptions, lesson->part))
             schema_fault(&lesson->notes, "parts.json has no part '%s'; the nearest is '%s'",
                          lesson->part, schema_nearest(lesson->part, described));
         const char *before = lesson == self->chapters ? NULL : lesson[-1].part;
         bool opens = g_strcmp0(lesson->part, before) != 0;
-        if (opens && before && !described->len && are_alike(lesson->part, before))
+        if (opens && before && !described && are_alike(lesson->part, before))
             schema_fault(&lesson->notes, "its part is '%s', but %s has '%s'", lesson->part,
                          lesson[-1].id, before);
         if (opens)

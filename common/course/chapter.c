@@ -5,15 +5,22 @@
 #include "protocol/counts.h"
 #include "protocol/kinds.h"
 
+enum { HANDOUT_HINTS = 2 };
+
+static char *keep(chapter *self, char *text)
+{
+    return arena_adopt(&self->notes.memory, text);
+}
+
 static void check_finding(chapter *self, const char *key, const char *name)
 {
     if (!name || finding_type_parse(name, &(finding_type){0}))
         return;
-    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(free);
+    g_auto(GStrv) known = NULL;
     for (finding_kind kind = 0; kind < FINDING_KINDS; kind++)
-        g_ptr_array_add(known, finding_type_name((finding_type){kind, TOPIC_NONE}));
+        STRINGS_ADD(&known, kind_table[kind].name);
     for (const topic_info *topic = topic_table; topic->name; topic++)
-        g_ptr_array_add(known, finding_type_name(topic->type));
+        STRINGS_ADD(&known, keep(self, finding_type_name(topic->type)));
     schema_fault(&self->notes, "%s: there is no finding %s; the nearest is %s", key, name,
                  schema_nearest(name, known));
 }
@@ -87,7 +94,7 @@ static void read_device_work(chapter *self, schema *top)
 
 static void read_keys(chapter *self)
 {
-    g_auto(schema) top = schema_open(self->metadata, &self->notes);
+    g_auto(schema) top = {self->metadata, "", .notes = &self->notes};
     self->title = schema_text(&top, "title", KEY_EXPECTED);
     self->part = schema_text(&top, "part", KEY_EXPECTED);
     self->exercise = schema_text(&top, "exercise", KEY_EXPECTED);
@@ -109,52 +116,62 @@ static void read_keys(chapter *self)
     read_references(self, &top);
 }
 
-/** The faults follow, since one of them is most likely the same key misspelt. */
-static bool refuse(const chapter *self, const char *key, failure *why)
-{
-    g_autofree char *faults = strings_join(&self->notes.faults, "\n");
-    return fail(why, STATUS_USAGE, "%s: a chapter needs the key '%s', with a string%s%s",
-                self->notes.file, key, *faults ? "\n" : "", faults);
-}
-
 bool chapter_read(chapter *self, const char *data, const char *id, failure *why)
 {
-    *self = (chapter){.id = g_strdup(id), .number = (unsigned)strtoul(id, NULL, 10)};
-    self->folder = g_build_filename(data, "chapters", id, NULL);
-    self->notes.file = g_build_filename(self->folder, "chapter.json", NULL);
+    *self = (chapter){.number = (unsigned)strtoul(id, NULL, 10)};
+    self->id = keep(self, g_strdup(id));
+    self->folder = keep(self, g_build_filename(data, "chapters", id, NULL));
+    self->notes.file = keep(self, g_build_filename(self->folder, "chapter.json", NULL));
     self->metadata = file_read_json(self->notes.file, why);
     if (!self->metadata)
         return false;
     read_keys(self);
-    const char *lacking = !self->title      ? "title"
-                          : !self->part     ? "part"
-                          : !self->exercise ? "exercise"
-                          : !self->summary  ? "summary"
-                                            : NULL;
-    if (lacking)
-        return refuse(self, lacking, why);
+    // The faults follow, since one of them is most likely the same key misspelt.
+    g_autofree char *faults = strings_join(&self->notes.faults, "\n");
+    static const char *const needed[] = {"title", "part", "exercise", "summary"};
+    for (size_t i = 0; i < G_N_ELEMENTS(needed); i++)
+        if (!json_text(self->metadata, needed[i]))
+            return fail(why, STATUS_USAGE, "%s: a chapter needs the key '%s', with a string%s%s",
+                        self->notes.file, needed[i], *faults ? "\n" : "", faults);
 
-    self->source = g_strdup_printf("%s/%s.cu", self->folder, self->exercise);
-    self->header = g_strdup_printf("%s/%s.h", self->folder, self->exercise);
-    self->main = g_build_filename(self->folder, "main.c", NULL);
-    self->tests_folder = g_build_filename(data, "tests/chapters", id, NULL);
-    self->solution = g_strdup_printf("%s/solutions/%s/%s.cu", data, id, self->exercise);
+    self->source = keep(self, g_strdup_printf("%s/%s.cu", self->folder, self->exercise));
+    self->header = keep(self, g_strdup_printf("%s/%s.h", self->folder, self->exercise));
+    self->main = keep(self, g_build_filename(self->folder, "main.c", NULL));
+    self->tests_folder = keep(self, g_build_filename(data, "tests/chapters", id, NULL));
+    self->solution = keep(self, g_strdup_printf("%s/solutions/%s/%s.cu", data, id, self->exercise));
     if (!file_exists(self->solution))
-        g_clear_pointer(&self->solution, g_free);
+        self->solution = NULL;
     return true;
 }
 
 void chapter_clear(chapter *self)
 {
-    void *blocks[] = {self->id,           self->folder,     self->source,  self->header,
-                      self->main,         self->solution,   self->reports, self->wrong,
-                      self->tests_folder, self->device_work};
-    for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
-        g_free(blocks[i]);
-    GStrv lists[] = {self->builds_on, self->hints,    self->teaches,   self->errors,
-                     self->symptoms,  self->keywords, self->bug.tests, self->bug.finding.lines};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        g_strfreev(lists[i]);
-    schema_notes_clear(&self->notes);
+    free(self->reports);
+    free(self->wrong);
+    free(self->device_work);
+    g_strfreev(self->notes.faults);
+    g_strfreev(self->notes.omissions);
+    arena_clear(&self->notes.memory);
     json_decref(self->metadata);
+}
+
+void handout_remove_fix(json_t *answer)
+{
+    json_object_del(answer, "fix");
+    json_object_del(answer, "code");
+    // How to check a fix often says what it is.
+    json_object_del(answer, "check");
+}
+
+json_t *handout_metadata(const chapter *lesson)
+{
+    json_t *metadata = json_deep_copy(lesson->metadata);
+    json_object_del(metadata, "wrong");
+
+    json_t *hints = json_object_get(metadata, "hints");
+    while (json_array_size(hints) > HANDOUT_HINTS)
+        json_array_remove(hints, HANDOUT_HINTS);
+
+    handout_remove_fix(json_object_get(metadata, "answer"));
+    return metadata;
 }

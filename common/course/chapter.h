@@ -58,12 +58,18 @@ typedef struct chapter {
     char *solution;     /**< solutions/NN-slug/NAME.cu; NULL in a handout. */
 
     schema_notes notes; /**< What is wrong with `chapter.json`, though the chapter opens. */
-    json_t *metadata;   /**< Owns the texts. Only this folder reads it. */
+    json_t *metadata;   /**< Owns the texts. Only chapter.c reads it. */
 } chapter;
 
 /** Reads `data`/chapters/`id`. Only bad JSON, or the lack of a text that is never NULL, is a
  *  failure. Clear it even then. */
 bool chapter_read(chapter *self, const char *data, const char *id, failure *why);
 void chapter_clear(chapter *self);
+
+/** What a graded course's students may see: a new copy of the metadata without the last hint, the
+ *  wrong fixes and the answer's fix. */
+json_t *handout_metadata(const chapter *lesson);
+/** Takes the fix out of a chapter's `answer`, or out of a remedy. */
+void handout_remove_fix(json_t *answer);
 
 #endif

@@ -74,10 +74,9 @@ static bool read_config(installation *self, const char *prefix, const json_t *co
     const char *linker = json_text(config, "linker");
     self->linker = keep(self, g_strdup(linker ? linker : "bfd"));
     self->command = keep(self, g_build_filename(prefix, "bin/pitfalls", NULL));
-    self->docs = keep(self, g_build_filename(self->data, "docs", NULL));
+    self->workbook = self->data;
     self->lesson = keep(self, g_build_filename(self->data, "common/lesson", NULL));
     self->tables = keep(self, g_build_filename(self->data, "common/answer/data", NULL));
-    self->guides = keep(self, g_build_filename(self->data, "common/workspace/data", NULL));
     self->bwrap = keep(self, resolve(prefix, json_text(config, "bwrap")));
     self->default_workspace = keep(self, resolve(prefix, json_text(config, "workspace")));
     self->cache = keep(self, choose_cache(prefix, self->default_workspace != NULL));

@@ -11,11 +11,10 @@
 typedef struct installation {
     char *version;        /**< The workbook's release. */
     char *command;        /**< The `pitfalls` executable. */
-    char *data;           /**< Holds chapters/, solutions/, tests/chapters/ and docs/. */
-    char *docs;           /**< The folder of the manual and the primer. */
+    char *data;           /**< Holds chapters/, solutions/ and tests/chapters/. */
+    char *workbook;       /**< Holds docs/ and common/, wherever a course has its `data`. */
     char *lesson;         /**< The folder of lesson.h. */
     char *tables;         /**< Holds vocabulary.txt and remedies.json. */
-    char *guides;         /**< Holds workspace.txt. */
     char *lesson_objects; /**< The folder of testing.o and gpu.o. */
     char *sim_library;    /**< libpitfalls-sim.a. */
     char *nvcc, *cc, *cxx;

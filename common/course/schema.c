@@ -1,12 +1,5 @@
 #include "course/schema.h"
 
-void schema_notes_clear(schema_notes *notes)
-{
-    g_strfreev(notes->faults);
-    g_strfreev(notes->omissions);
-    g_free(notes->file);
-}
-
 void schema_fault(schema_notes *notes, const char *format, ...)
 {
     va_list arguments;
@@ -20,7 +13,7 @@ void schema_fault(schema_notes *notes, const char *format, ...)
 static size_t edit_distance(const char *from, const char *to)
 {
     size_t length = strlen(to);
-    size_t *row = g_new(size_t, length + 1);
+    g_autofree size_t *row = g_new(size_t, length + 1);
     for (size_t j = 0; j <= length; j++)
         row[j] = j;
     for (; *from; from++) {
@@ -31,29 +24,22 @@ static size_t edit_distance(const char *from, const char *to)
             row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
         }
     }
-    size_t distance = row[length];
-    g_free(row);
-    return distance;
+    return row[length];
 }
 
-const char *schema_nearest(const char *name, const GPtrArray *known)
+const char *schema_nearest(const char *name, GStrv known)
 {
     const char *best = NULL;
-    for (guint i = 0; i < known->len; i++)
-        if (!best || edit_distance(name, known->pdata[i]) < edit_distance(name, best))
-            best = known->pdata[i];
+    for (; known && *known; known++)
+        if (!best || edit_distance(name, *known) < edit_distance(name, best))
+            best = *known;
     return best;
 }
 
 /** Takes `prefix`. */
-static schema start(json_t *object, char *prefix, schema_notes *notes)
+static schema within(const schema *self, json_t *object, char *prefix)
 {
-    return (schema){object, prefix, g_ptr_array_new(), notes};
-}
-
-schema schema_open(json_t *object, schema_notes *notes)
-{
-    return start(object, g_strdup(""), notes);
+    return (schema){object, arena_adopt(&self->notes->memory, prefix), .notes = self->notes};
 }
 
 void schema_finish(schema *self)
@@ -61,11 +47,10 @@ void schema_finish(schema *self)
     const char *key;
     json_t *value;
     json_object_foreach (self->object, key, value)
-        if (!g_ptr_array_find_with_equal_func(self->known, key, g_str_equal, NULL))
+        if (!strings_contain(&self->known, key))
             schema_fault(self->notes, "unknown key '%s%s'; the nearest known key is '%s%s'",
                          self->prefix, key, self->prefix, schema_nearest(key, self->known));
-    g_ptr_array_unref(self->known);
-    g_free(self->prefix);
+    g_strfreev(self->known);
 }
 
 static json_t *of_type(const schema *self, const char *name, json_t *value, json_type type)
@@ -88,7 +73,7 @@ static json_t *of_type(const schema *self, const char *name, json_t *value, json
 json_t *schema_value(schema *self, const char *key, json_type type, key_need need)
 {
     json_t *value = json_object_get(self->object, key);
-    g_ptr_array_add(self->known, (char *)key);
+    STRINGS_ADD(&self->known, key);
     if (self->object && !value && need == KEY_EXPECTED)
         strings_format(&self->notes->omissions, "%s%s", self->prefix, key);
     return of_type(self, key, value, type);
@@ -108,25 +93,25 @@ static json_t *item_of(const schema *self, const char *key, size_t index, json_t
 GStrv schema_texts(schema *self, const char *key, key_need need)
 {
     size_t size = json_array_size(schema_value(self, key, JSON_ARRAY, need));
-    g_autoptr(GStrvBuilder) texts = g_strv_builder_new();
-    for (size_t i = 0; i < size; i++) {
+    GStrv texts = arena_allocate(&self->notes->memory, (size + 1) * sizeof *texts);
+    for (size_t i = 0, count = 0; i < size; i++) {
         const char *text = json_string_value(item_of(self, key, i, JSON_STRING));
         if (text && !*text)
             schema_fault(self->notes, "'%s%s[%zu]' is empty", self->prefix, key, i);
         if (text)
-            g_strv_builder_add(texts, text);
+            texts[count++] = (char *)text;
     }
-    return g_strv_builder_end(texts);
+    return texts;
 }
 
 schema schema_object(schema *self, const char *key, key_need need)
 {
-    return start(schema_value(self, key, JSON_OBJECT, need),
-                 g_strconcat(self->prefix, key, ".", NULL), self->notes);
+    return within(self, schema_value(self, key, JSON_OBJECT, need),
+                  g_strconcat(self->prefix, key, ".", NULL));
 }
 
 schema schema_item(const schema *self, const char *key, size_t index)
 {
-    return start(item_of(self, key, index, JSON_OBJECT),
-                 g_strdup_printf("%s%s[%zu].", self->prefix, key, index), self->notes);
+    return within(self, item_of(self, key, index, JSON_OBJECT),
+                  g_strdup_printf("%s%s[%zu].", self->prefix, key, index));
 }

@@ -6,6 +6,7 @@
 #ifndef PITFALLS_COURSE_SCHEMA_H
 #define PITFALLS_COURSE_SCHEMA_H
 
+#include "base/arena.h"
 #include "os/strv.h"
 
 typedef enum key_need { KEY_OPTIONAL, KEY_EXPECTED } key_need;
@@ -15,24 +16,21 @@ typedef struct schema_notes {
     GStrv faults;    /**< Sentences, each starting with the file's path. */
     GStrv omissions; /**< The expected keys that are absent, such as "bug.tests". */
     char *file;
+    arena memory; /**< Owns what the readers make. */
 } schema_notes;
 
-/** One object that is being read. */
+/** One object that is being read. Start the top of a file with its `object`, "" and the `notes`. */
 typedef struct schema {
-    json_t *object; /**< NULL if it is absent, and then so is everything in it. */
-    char *prefix;   /**< "bug.finding.", or "" at the top. */
-    GPtrArray *known;
+    json_t *object;     /**< NULL if it is absent, and then so is everything in it. */
+    const char *prefix; /**< "bug.finding.", or "" at the top. */
+    GStrv known;
     schema_notes *notes;
 } schema;
 
-void schema_notes_clear(schema_notes *notes);
-/** Notes a printf-style fault. */
 void schema_fault(schema_notes *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /** The most similar of the `known` names; NULL if there are none. */
-const char *schema_nearest(const char *name, const GPtrArray *known);
+const char *schema_nearest(const char *name, GStrv known);
 
-/** Starts on the top of a file. */
-schema schema_open(json_t *object, schema_notes *notes);
 /** Notes the keys that nobody asked for, and frees the reader. */
 void schema_finish(schema *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(schema, schema_finish)
@@ -41,7 +39,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(schema, schema_finish)
 json_t *schema_value(schema *self, const char *key, json_type type, key_need need);
 /** A string, which lives as long as the JSON does, or NULL. */
 const char *schema_text(schema *self, const char *key, key_need need);
-/** A new vector, never NULL, of a list's strings. */
+/** A vector, never NULL, of a list's strings, which lives as long as the notes do. */
 GStrv schema_texts(schema *self, const char *key, key_need need);
 /** Starts on an object within this one. */
 schema schema_object(schema *self, const char *key, key_need need);

@@ -1,7 +1,6 @@
 #include "grade/examiner.h"
 
 #include "base/text.h"
-#include "course/handout.h"
 #include "grade/mark.h"
 
 #include <errno.h>

@@ -60,20 +60,20 @@ bool copies_update(const progress *state, const installation *home, const catalo
                    copy_changes *changes, failure *why)
 {
     // The primer keeps its place under docs/, so that its commands work here as in a checkout.
-    const struct {
-        const char *folder, *name, *copy;
+    static const struct {
+        const char *shipped, *copy;
     } guides[] = {
-        {home->guides, "workspace.txt", "README.md"},
-        {home->docs, "primer.md", "docs/primer.md"},
-        {home->docs, "primer.cu", "docs/primer.cu"},
-        {home->lesson, "lesson.h", "lesson.h"},
+        {"common/workspace/data/workspace.txt", "README.md"},
+        {"docs/primer.md", "docs/primer.md"},
+        {"docs/primer.cu", "docs/primer.cu"},
+        {"common/lesson/lesson.h", "lesson.h"},
     };
     *changes = (copy_changes){0};
     bool done = progress_is_writable(state, why);
     for (size_t i = 0; i < chapters->count && done; i++)
         done = update_chapter(state, &chapters->chapters[i], changes, why);
     for (size_t i = 0; i < G_N_ELEMENTS(guides) && done; i++) {
-        g_autofree char *shipped = g_build_filename(guides[i].folder, guides[i].name, NULL);
+        g_autofree char *shipped = g_build_filename(home->workbook, guides[i].shipped, NULL);
         g_autofree char *copy = g_build_filename(state->root, guides[i].copy, NULL);
         done = update_file(shipped, copy, progress_files(state, NULL), changes, why);
     }
