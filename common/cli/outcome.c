@@ -17,9 +17,15 @@ const option_spec report_options[] = {
 void outcome_print_build(FILE *out, const char *messages)
 {
     g_autofree char *here = realpath(".", NULL);
-    g_autofree char *prefix = g_strconcat(here ? here : "", "/", NULL);
-    g_autofree char *shortened = text_replace(messages, prefix, strlen(prefix) > 1 ? "" : "/");
-    fputs(shortened, out);
+    for (const char *at = messages; *at; at++) {
+        // In /src, /usr/src/a.h stays as it is.
+        bool starts = at == messages || g_ascii_isspace(at[-1]) || strchr("\"'`(=", at[-1]);
+        size_t length = here && starts && g_str_has_prefix(at, here) ? strlen(here) : 0;
+        if (length && at[length] == '/')
+            at += length;
+        else
+            fputc(*at, out);
+    }
 }
 
 void outcome_show_build(const build_result *built)
@@ -36,29 +42,10 @@ static void reassure(void)
                        "(Still running. An endless loop is stopped at a limit, or by Ctrl-C.)\n");
 }
 
-static void print_ending(const diagnosis *result)
-{
-    const char *subject = result->verdict == VERDICT_FAILED ? ", but the program" : ". The program";
-    if (result->run.ending == PROCESS_SIGNALLED)
-        fprintf(stderr, "%s crashed: %s", subject, strsignal(result->run.code));
-    else if (!finding_list_count(&result->findings, FINDING_UNJUDGED))
-        fprintf(stderr, "%s %s with status %d", subject, result->run.code ? "failed," : "exited",
-                result->run.code);
-    fputs(".\n", stderr);
-}
-
 static void print_summary(const diagnosis *result, build_target target)
 {
     size_t errors = finding_list_count(&result->findings, FINDING_ERROR);
     size_t notes = finding_list_count(&result->findings, FINDING_NOTE);
-    if (result->verdict == VERDICT_COMPILE_ERROR) {
-        terminal_print(stderr, TONE_BAD, "The program does not compile.\n");
-        return;
-    }
-    if (result->verdict == VERDICT_UNJUDGED) {
-        terminal_print(stderr, TONE_CAUTION, "The program could not be judged.\n");
-        return;
-    }
     const char *checker = result->gpu_sanitized ? "compute-sanitizer" : "The checks";
     tone style = result->verdict == VERDICT_CLEAN ? TONE_GOOD : TONE_BAD;
     if (errors)
@@ -69,17 +56,14 @@ static void print_summary(const diagnosis *result, build_target target)
         terminal_print(stderr, style, "%s found no errors", checker);
     if (notes)
         fprintf(stderr, " and %zu note%s", notes, plural(notes));
-    print_ending(result);
-}
 
-static void print_findings(const diagnosis *result, bool in_workspace)
-{
-    finding_style style = {.colour = terminal_has_colour(stderr), .in_workspace = in_workspace};
-    for (size_t i = 0; i < result->findings.count; i++) {
-        fputc('\n', stderr);
-        finding_print(stderr, result->findings.items[i], style);
-    }
-    fputc('\n', stderr);
+    const char *subject = result->verdict == VERDICT_FAILED ? ", but the program" : ". The program";
+    if (result->run.ending == PROCESS_SIGNALLED)
+        fprintf(stderr, "%s crashed: %s", subject, strsignal(result->run.code));
+    else if (!finding_list_count(&result->findings, FINDING_UNJUDGED))
+        fprintf(stderr, "%s %s with status %d", subject, result->run.code ? "failed," : "exited",
+                result->run.code);
+    fputs(".\n", stderr);
 }
 
 /** `--json sum.cu` is a slip that would cost the user their program. */
@@ -110,8 +94,18 @@ static bool diagnose_and_tell(const invocation *call, diagnosis_request *request
         write_json(json, result, why);
         return false;
     }
-    print_findings(result, in_workspace);
-    print_summary(result, request->build.target);
+    finding_style style = {.colour = terminal_has_colour(stderr), .in_workspace = in_workspace};
+    fputc('\n', stderr);
+    for (size_t i = 0; i < result->findings.count; i++) {
+        finding_print(stderr, result->findings.items[i], style);
+        fputc('\n', stderr);
+    }
+    if (result->verdict == VERDICT_COMPILE_ERROR)
+        terminal_print(stderr, TONE_BAD, "The program does not compile.\n");
+    else if (result->verdict == VERDICT_UNJUDGED)
+        terminal_print(stderr, TONE_CAUTION, "The program could not be judged.\n");
+    else
+        print_summary(result, request->build.target);
     return write_json(json, result, why);
 }
 

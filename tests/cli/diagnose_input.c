@@ -147,3 +147,16 @@ Test(diagnose_input, a_device_lambda_needs_no_option)
     EXPECT_HAS(result.errors, "out-of-bounds write");
     EXPECT_HAS(result.errors, "lambda.cu:3");
 }
+
+Test(diagnose_input, shortens_only_the_paths_that_start_in_this_folder)
+{
+    cr_assert(folder_make("here", NULL) && chdir("here") == 0);
+    char *here = realpath(".", NULL);
+    char *far = text_format("%s/there%s/far.h", g_path_get_dirname(here), here);
+    put_file(far, "#error far\n");
+    put_file("near.cu", text_format("#include \"%s\"\n", far));
+    process_result result = PITFALLS("diagnose", "near.cu");
+    ASSERT_STATUS(result, 2);
+    EXPECT_HAS(result.errors, far);
+    EXPECT_HAS(result.errors, "from near.cu:1");
+}
