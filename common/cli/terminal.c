@@ -1,7 +1,6 @@
 #include "cli/terminal.h"
 
 #include "base/prose.h"
-#include "os/strv.h"
 
 #include <unistd.h>
 
@@ -10,6 +9,11 @@ static const char *const tone_codes[] = {
     [TONE_GOOD] = "32", [TONE_BAD] = "31",   [TONE_CAUTION] = "33",
 };
 
+static bool is_set(const char *variable)
+{
+    return getenv(variable) && *getenv(variable);
+}
+
 bool terminal_takes_codes(FILE *out)
 {
     return isatty(fileno(out)) && g_strcmp0(getenv("TERM"), "dumb") != 0;
@@ -17,8 +21,7 @@ bool terminal_takes_codes(FILE *out)
 
 bool terminal_has_colour(FILE *out)
 {
-    const char *refusal = getenv("NO_COLOR");
-    return terminal_takes_codes(out) && !(refusal && *refusal);
+    return terminal_takes_codes(out) && !is_set("NO_COLOR");
 }
 
 void terminal_print(FILE *out, tone style, const char *format, ...)
@@ -68,6 +71,8 @@ void terminal_warn(const char *format, ...)
 
 void terminal_next(FILE *out, const char *format, ...)
 {
+    if (is_set("PITFALLS_NO_NEXT"))
+        return;
     va_list arguments;
     va_start(arguments, format);
     terminal_print(out, TONE_STRONG, "Next: ");

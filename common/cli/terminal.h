@@ -21,7 +21,7 @@ void terminal_wrap(FILE *out, const char *text, const char *indent);
 void terminal_paragraphs(FILE *out, const char *markdown);
 /** Says on standard error what is amiss, though the command goes on. */
 void terminal_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
-/** Says what to do next, as the last line of a command. */
+/** Says what to do next, as the last line of a command, unless `PITFALLS_NO_NEXT` is set. */
 void terminal_next(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /** Shows what is going on in one line that the next call replaces, if standard error is a

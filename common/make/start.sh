@@ -5,17 +5,12 @@
 set -u
 pitfalls=$PWD/$1 workspace=$2
 
-# Each command ends with its own next step. This script gives one, at its own end.
-without_advice() {
-    said=$("$@" 2>&1)
-    set -- $?
-    printf '%s\n' "$said" | sed -e '/^Next: /d' -e '/^If you have never written a kernel/d'
-    return "$1"
-}
-
-without_advice "$pitfalls" init "$workspace" || exit
-echo
-(cd "$workspace" && without_advice "$pitfalls" run 01)
+# Each command ends with its own next step. This script gives one, at its own end. The run is not
+# filtered, since it has colour only on a terminal.
+export PITFALLS_NO_NEXT=1
+said=$("$pitfalls" init "$workspace") || exit
+printf '%s\n\n' "$said" | sed '/^If you have never written a kernel/d'
+(cd "$workspace" && "$pitfalls" run 01)
 status=$?
 
 # 1 is the chapter's bug at work, and 2 a student's edit that does not compile yet.

@@ -1,5 +1,6 @@
 /** @file
  *  Making, finding and updating a workspace. */
+#include "cli/pseudo_terminal.h"
 #include "cli/support.h"
 
 #include <stdlib.h>
@@ -97,4 +98,17 @@ Test(init, broken_metadata_is_named_with_its_line)
     process_result result = PITFALLS("init", "work");
     ASSERT_STATUS(result, 2);
     EXPECT_HAS(result.errors, "02-halves/chapter.json:2:");
+}
+
+Test(init, make_start_keeps_the_colour_and_ends_with_one_next_step)
+{
+    cr_assert_eq(symlink(in_repository("build/bin/pitfalls"), "pitfalls"), 0);
+    pseudo_terminal screen = terminal_start_program(
+        "/bin/sh", WORDS(in_repository("common/make/start.sh"), "pitfalls", "work"));
+    cr_assert_eq(terminal_finish(&screen), 0, "%s", screen.shown);
+    EXPECT_HAS(screen.shown, "\033[31mThe checks found");
+    const char *next = strstr(screen.shown, "Next: ");
+    cr_assert(next, "%s", screen.shown);
+    cr_expect(g_str_has_prefix(next, "Next: check your fix"), "%s", screen.shown);
+    cr_expect_str_eq(strchr(next, '\n'), "\n");
 }

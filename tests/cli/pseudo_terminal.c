@@ -12,8 +12,13 @@ enum { PATIENCE_MS = 300000 };
 
 pseudo_terminal terminal_start(const char *const *arguments)
 {
+    return terminal_start_program(in_repository("build/bin/pitfalls"), arguments);
+}
+
+pseudo_terminal terminal_start_program(const char *program, const char *const *arguments)
+{
     GStrv words = NULL;
-    STRINGS_ADD(&words, in_repository("build/bin/pitfalls"));
+    STRINGS_ADD(&words, program);
     strings_add_each(&words, arguments);
     setenv("TERM", "xterm", 1);
     pseudo_terminal self = {.shown = g_strdup("")};

@@ -16,6 +16,7 @@ typedef struct pseudo_terminal {
 
 /** Starts `pitfalls` with these arguments. */
 pseudo_terminal terminal_start(const char *const *arguments);
+pseudo_terminal terminal_start_program(const char *program, const char *const *arguments);
 /** Types keys. */
 void terminal_type(const pseudo_terminal *self, const char *keys);
 /** Waits for `text` to appear after what was last awaited. Stops the test if it never does. */
