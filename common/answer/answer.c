@@ -44,22 +44,15 @@ static void write_advice(reply *to, const advice *self)
     write_section(to, "How to check it", self->check);
 }
 
-static void write_source(reply *to, const char *label, citation source)
-{
-    g_autofree char *title = g_strconcat(label, ": ", source.title, NULL);
-    if (source.title)
-        reply_source(to, title, source.url);
-}
-
 /** Its reports and rule are cited only when the advice was the chapter's own. */
 static void write_reference(reply *to, const chapter *lesson, bool is_same_bug)
 {
     reply_heading(to, "Reference");
     reply_paragraph(to, "Pitfalls, a CUDA workbook, chapter %s, \"%s\"%s.", lesson->id,
                     lesson->title, is_same_bug ? "" : ", works through a bug of this kind");
-    write_source(to, is_same_bug ? "The rule" : "Its rule", lesson->rule);
+    reply_source(to, is_same_bug ? "The rule" : "Its rule", lesson->rule);
     for (size_t i = 0; is_same_bug && i < lesson->report_count; i++)
-        write_source(to, "Reported", lesson->reports[i]);
+        reply_source(to, "Reported", lesson->reports[i]);
 }
 
 void answer_chapter(reply *to, const chapter *lesson)

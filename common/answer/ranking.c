@@ -5,7 +5,6 @@
 #include "os/files.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /** How much one mention in each part of a chapter counts. */
 static const double name_weight = 2.0, listed_weight = 1.0, error_weight = 0.6, answer_weight = 0.6,
@@ -17,8 +16,7 @@ static const double pair_weight = 0.45, concept_weight = 0.9, symptom_bonus = 8.
                     error_bonus = 5.0;
 /** A match needs this score, and this share of the best one's. */
 static const double least_score = 3.5, least_share = 0.25;
-/** A text with no word of the trade needs this score, or this share of its words in the metadata.
- */
+/** A text with no word of the trade needs this score, or this share of its words in metadata. */
 static const double telling_score = 17, least_coverage = 0.6;
 static const char trade_concept[] = "=trade";
 
@@ -34,7 +32,7 @@ typedef struct document {
 } document;
 
 struct ranking {
-    vocabulary known;
+    vocabulary *known;
     document *documents;
     size_t count;
     double mean_length;
@@ -68,12 +66,13 @@ static weights *term_set(const terms *found)
     weigh(set, found->pairs, pair_weight, false);
     weigh(set, found->concepts, concept_weight, false);
     g_hash_table_remove(set, trade_concept);
+    g_hash_table_remove(set, "=ignored");
     return set;
 }
 
 typedef enum field { FIELD_PLAIN, FIELD_SYMPTOM, FIELD_ERROR } field;
 
-static void index_text(document *self, const vocabulary *known, const char *text, double weight,
+static void index_text(document *self, vocabulary *known, const char *text, double weight,
                        field sort)
 {
     g_auto(terms) found = terms_of(text ? text : "", known);
@@ -96,7 +95,7 @@ static char *prose_of(const chapter *lesson)
     return markdown_words(tree);
 }
 
-static document index_chapter(const chapter *lesson, const vocabulary *known)
+static document index_chapter(const chapter *lesson, vocabulary *known)
 {
     document self = {lesson, weights_new(), .errors = g_ptr_array_new_with_free_func(g_free),
                      .symptoms =
@@ -138,7 +137,7 @@ ranking *ranking_new(const catalogue *chapters, const char *tables, failure *why
     *self = (ranking){vocabulary_load(tables, why), g_new(document, chapters->count),
                       chapters->count, 0};
     for (size_t i = 0; i < self->count; i++) {
-        self->documents[i] = index_chapter(&chapters->chapters[i], &self->known);
+        self->documents[i] = index_chapter(&chapters->chapters[i], self->known);
         self->mean_length += self->documents[i].length / (double)self->count;
     }
     for (size_t i = 0; i < self->count; i++)
@@ -198,34 +197,32 @@ static bool is_on_topic(const document *candidate, const terms *found)
 static int best_first(const void *left, const void *right)
 {
     const match *a = left, *b = right;
-    if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    return (a->chapter > b->chapter) - (a->chapter < b->chapter);
+    return (a->score < b->score) - (a->score > b->score);
 }
 
-match_list ranking_search(const ranking *self, const char *text)
+GArray *ranking_search(const ranking *self, const char *text)
 {
-    g_auto(terms) found = terms_of(text, &self->known);
+    g_auto(terms) found = terms_of(text, self->known);
     g_autoptr(GHashTable) query = term_set(&found);
     g_hash_table_foreach(query, apply_rarity, (void *)self);
-    g_autofree match *all = g_new(match, self->count);
+    GArray *matches = g_array_new(false, false, sizeof(match));
     bool on_topic = false;
     for (size_t i = 0; i < self->count; i++) {
         const document *candidate = &self->documents[i];
         bool is_quoted = quotes_an_error(candidate, &found);
-        all[i] =
-            (match){candidate->chapter, score(self, candidate, query) + error_bonus * is_quoted};
-        on_topic |= is_quoted || all[i].score >= telling_score ||
-                    (all[i].score >= least_score && is_on_topic(candidate, &found));
+        match scored = {candidate->chapter,
+                        score(self, candidate, query) + error_bonus * is_quoted};
+        g_array_append_val(matches, scored);
+        on_topic |= is_quoted || scored.score >= telling_score ||
+                    (scored.score >= least_score && is_on_topic(candidate, &found));
     }
-    qsort(all, self->count, sizeof *all, best_first);
-
-    match_list best = {0};
-    for (; on_topic && best.count < MIN(self->count, RANKING_MAX_MATCHES) &&
-           all[best.count].score >= least_share * all[0].score;
-         best.count++)
-        best.items[best.count] = all[best.count];
-    return best;
+    g_array_sort(matches, best_first); // It is stable, so a tie goes to the earlier chapter.
+    guint kept = 0;
+    while (on_topic && kept < MIN(matches->len, RANKING_MAX_MATCHES) &&
+           g_array_index(matches, match, kept).score >=
+               least_share * g_array_index(matches, match, 0).score)
+        kept++;
+    return g_array_set_size(matches, kept);
 }
 
 void ranking_free(ranking *self)
@@ -236,6 +233,6 @@ void ranking_free(ranking *self)
         g_ptr_array_unref(self->documents[i].errors);
     }
     g_free(self->documents);
-    vocabulary_clear(&self->known);
+    g_hash_table_unref(self->known);
     g_free(self);
 }

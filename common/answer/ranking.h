@@ -16,17 +16,12 @@ typedef struct match {
     double score;
 } match;
 
-/** The chapters that fit, best first; none for a text about something else. */
-typedef struct match_list {
-    match items[RANKING_MAX_MATCHES];
-    size_t count;
-} match_list;
-
 typedef struct ranking ranking;
 
 /** Indexes the chapters, which must outlive it. `tables` is the folder of the vocabulary. */
 ranking *ranking_new(const catalogue *chapters, const char *tables, failure *why);
-match_list ranking_search(const ranking *self, const char *text);
+/** A new array of the matches, best first; empty for a text about something else. */
+GArray *ranking_search(const ranking *self, const char *text);
 void ranking_free(ranking *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ranking, ranking_free)
 

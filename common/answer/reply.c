@@ -75,24 +75,23 @@ void reply_code(reply *self, const char *language, const char *code)
         write_folded(self->out, printable, CODE_INDENT, CONTINUED_CODE_INDENT);
 }
 
-/** One that is too long loses its section. Failing that it is broken as RFC 3986 says. */
-static void write_address(FILE *out, const char *url)
+void reply_source(reply *self, const char *label, citation source)
 {
-    size_t length = strcspn(url, strlen(url) > REPLY_WIDTH ? "#" : "");
-    g_autofree char *shown =
-        length > REPLY_WIDTH ? text_format("<%s>", url) : g_strndup(url, length);
-    write_folded(out, shown, 0, 0);
-}
-
-void reply_source(reply *self, const char *title, const char *url)
-{
-    if (url && self->markdown) {
+    if (!source.title)
+        return;
+    g_autofree char *title = g_strconcat(label, ": ", source.title, NULL);
+    if (source.url && self->markdown) {
         g_autofree char *safe = markdown_text(title);
         separate(self);
-        fprintf(self->out, "[%s](%s)\n", safe, url);
+        fprintf(self->out, "[%s](%s)\n", safe, source.url);
         return;
     }
     reply_paragraph(self, "%s", title);
-    if (url)
-        write_address(self->out, url);
+    if (!source.url)
+        return;
+    // An address that is too long loses its section. Failing that it is broken as RFC 3986 says.
+    size_t length = strcspn(source.url, strlen(source.url) > REPLY_WIDTH ? "#" : "");
+    g_autofree char *shown =
+        length > REPLY_WIDTH ? text_format("<%s>", source.url) : g_strndup(source.url, length);
+    write_folded(self->out, shown, 0, 0);
 }

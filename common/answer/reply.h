@@ -4,7 +4,8 @@
 #ifndef PITFALLS_ANSWER_REPLY_H
 #define PITFALLS_ANSWER_REPLY_H
 
-#include <stdbool.h>
+#include "course/catalogue.h"
+
 #include <stdio.h>
 
 /** No line of plain text is longer. */
@@ -20,7 +21,7 @@ void reply_heading(reply *self, const char *title);
 void reply_paragraph(reply *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /** Lines of code or output. `language` is for Markdown's highlighting. */
 void reply_code(reply *self, const char *language, const char *code);
-/** A source, with its address if `url` is not NULL. */
-void reply_source(reply *self, const char *title, const char *url);
+/** A source after its label, with its address if it has one. Without a title, nothing. */
+void reply_source(reply *self, const char *label, citation source);
 
 #endif

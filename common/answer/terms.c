@@ -109,21 +109,15 @@ static void add_entry(vocabulary *self, const char *concept, const char *entry)
 {
     g_auto(GStrv) stems = split(entry, NULL);
     g_autofree char *phrase = g_strjoinv(" ", stems);
-    if (strcmp(concept, "ignored") == 0) {
-        g_hash_table_add(self->ignored, g_steal_pointer(&phrase));
-        return;
-    }
-    if (!g_hash_table_contains(self->concepts, phrase))
-        g_hash_table_insert(self->concepts, g_strdup(phrase),
-                            g_ptr_array_new_with_free_func(g_free));
-    g_ptr_array_add(g_hash_table_lookup(self->concepts, phrase), g_strconcat("=", concept, NULL));
+    if (!g_hash_table_contains(self, phrase))
+        g_hash_table_insert(self, g_strdup(phrase), g_ptr_array_new_with_free_func(g_free));
+    g_ptr_array_add(g_hash_table_lookup(self, phrase), g_strconcat("=", concept, NULL));
 }
 
-vocabulary vocabulary_load(const char *tables, failure *why)
+vocabulary *vocabulary_load(const char *tables, failure *why)
 {
-    vocabulary self = {
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref)};
+    vocabulary *self =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     g_autofree char *path = g_build_filename(tables, "vocabulary.txt", NULL);
     g_autofree char *text = file_read(path, NULL, why);
     g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
@@ -134,30 +128,24 @@ vocabulary vocabulary_load(const char *tables, failure *why)
         *colon = '\0';
         g_auto(GStrv) entries = g_strsplit(colon + 1, ",", -1);
         for (char **entry = entries; *entry; entry++)
-            add_entry(&self, *line, *entry);
+            add_entry(self, *line, *entry);
     }
     return self;
 }
 
-void vocabulary_clear(vocabulary *self)
-{
-    g_hash_table_unref(self->ignored);
-    g_hash_table_unref(self->concepts);
-}
-
-static void add_concepts(terms *self, char *const *stems, const vocabulary *known)
+static void add_concepts(terms *self, char *const *stems, vocabulary *known)
 {
     char phrase[MAX_PHRASE_WORDS * (MAX_WORD + 1)];
     char *end = phrase;
     for (size_t i = 0; stems[i] && i < MAX_PHRASE_WORDS; i++) {
         end = stpcpy(stpcpy(end, i > 0 ? " " : ""), stems[i]);
-        GPtrArray *concepts = g_hash_table_lookup(known->concepts, phrase);
+        GPtrArray *concepts = g_hash_table_lookup(known, phrase);
         if (concepts)
             g_ptr_array_extend(self->concepts, concepts, NULL, NULL);
     }
 }
 
-terms terms_of(const char *text, const vocabulary *known)
+terms terms_of(const char *text, vocabulary *known)
 {
     terms self = {g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free),
                   .concepts = g_ptr_array_new()};
@@ -165,7 +153,8 @@ terms terms_of(const char *text, const vocabulary *known)
     const char *previous = NULL;
     for (char **word = stems; *word; word++) {
         add_concepts(&self, word, known);
-        if (g_hash_table_contains(known->ignored, *word))
+        GPtrArray *meanings = g_hash_table_lookup(known, *word);
+        if (meanings && g_ptr_array_find_with_equal_func(meanings, "=ignored", g_str_equal, NULL))
             continue;
         g_ptr_array_add(self.words, g_strdup(*word));
         if (previous)

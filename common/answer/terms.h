@@ -5,13 +5,8 @@
 
 #include "os/failure.h"
 
-#include <glib.h>
-
-/** What `data/vocabulary.txt` says of words. */
-typedef struct vocabulary {
-    GHashTable *ignored;  /**< The stems that mean nothing alone. */
-    GHashTable *concepts; /**< From a phrase's stems to an array of the concepts it stands for. */
-} vocabulary;
+/** `data/vocabulary.txt`: from a phrase's stems to an array of the concepts that it stands for. */
+typedef GHashTable vocabulary;
 
 /** A text, taken apart into arrays of strings. */
 typedef struct terms {
@@ -22,12 +17,10 @@ typedef struct terms {
 } terms;
 
 /** Reads the vocabulary in the folder `tables`. If that fails it is empty. */
-vocabulary vocabulary_load(const char *tables, failure *why);
-void vocabulary_clear(vocabulary *self);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(vocabulary, vocabulary_clear)
+vocabulary *vocabulary_load(const char *tables, failure *why);
 
 /** Takes a text apart. The vocabulary must outlive the result. */
-terms terms_of(const char *text, const vocabulary *known);
+terms terms_of(const char *text, vocabulary *known);
 bool terms_have_concept(const terms *self, const char *concept);
 void terms_clear(terms *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(terms, terms_clear)

@@ -4,9 +4,11 @@
 #define PITFALLS_BOOK_ADDRESS_H
 
 #include "course/catalogue.h"
+#include "course/installation.h"
 
 /** What the pages share. Sources are read from the current folder. */
 typedef struct book {
+    const installation *home;
     const catalogue *chapters;
     const char *pages; /**< The folder of Doxygen's input. */
     const char *html;  /**< The folder of its output, where pictures go directly. */
@@ -23,5 +25,8 @@ char *address_id_of_document(const char *file_name);
 char *address_locate(const book *self, const char *source, const char *target);
 /** The new address of such a link; NULL if the book does not hold it. A picture is copied in. */
 char *address_resolve(const book *self, const char *source, const char *target);
+/** Fails, naming each, if a finished page in the folder refers to a file or an anchor that is not
+ *  there, or loads anything from the network. Links to other sites are not followed. */
+bool address_check_all(const char *folder, failure *why);
 
 #endif

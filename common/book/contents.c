@@ -20,73 +20,64 @@ static const struct {
     {"Wrong results, and the rest", {NULL}},
 };
 
-typedef struct lister {
-    GString *out;
-    const catalogue *chapters;
-    const char *tables;
-    failure *why;
-} lister;
-
 /** Frees `markdown`. */
-static void write_cell(const lister *self, const char *before, char *markdown, const char *after)
+static void write_cell(GString *out, const char *before, char *markdown, const char *after)
 {
     g_autofree char *cell = text_replace(markdown, "|", "\\|");
-    g_string_append_printf(self->out, "%s%s%s", before, cell, after);
+    g_string_append_printf(out, "%s%s%s", before, cell, after);
     g_free(markdown);
 }
 
-static void write_link(const lister *self, const char *before, const chapter *lesson,
-                       bool with_name)
+static void write_link(GString *out, const char *before, const chapter *lesson, bool with_name)
 {
-    g_string_append_printf(self->out, "%s[%.*s](../chapters/%s/README.md)", before,
+    g_string_append_printf(out, "%s[%.*s](../chapters/%s/README.md)", before,
                            (int)strcspn(lesson->id, with_name ? "" : "-"), lesson->id, lesson->id);
 }
 
 /** A table's row, which names those of the chapter's foundations that are not in `met`. */
-static void write_chapter(const lister *self, const chapter *lesson, GStrv met)
+static void write_chapter(const book *self, GString *out, const chapter *lesson, GStrv met)
 {
-    write_link(self, "| ", lesson, true);
-    write_cell(self, " | ", markdown_text(lesson->summary), " |");
+    write_link(out, "| ", lesson, true);
+    write_cell(out, " | ", markdown_text(lesson->summary), " |");
     for (char **name = lesson->builds_on; *name; name++) {
         const chapter *base = catalogue_find(self->chapters, *name, self->why);
         if (base && !strings_contain(&met, base->id))
-            write_link(self, " ", base, false);
+            write_link(out, " ", base, false);
     }
-    g_string_append(self->out, " |\n");
+    g_string_append(out, " |\n");
 }
 
-static void list_part(const lister *self, const part *run)
+static void list_part(const book *self, GString *out, const part *run)
 {
-    g_string_append_printf(self->out, "\n### %s\n", run->name);
+    g_string_append_printf(out, "\n### %s\n", run->name);
     if (run->description)
-        write_cell(self, "\n", markdown_text(run->description), "\n");
-    g_string_append(self->out, "\n| chapter | what you see | builds on |\n| --- | --- | --- |\n");
+        write_cell(out, "\n", markdown_text(run->description), "\n");
+    g_string_append(out, "\n| chapter | what you see | builds on |\n| --- | --- | --- |\n");
     for (size_t i = 0; i < run->count; i++)
-        write_chapter(self, run->first + i, NULL);
+        write_chapter(self, out, run->first + i, NULL);
 }
 
 /** Fails if a chapter comes before one that it builds on, or, unless it `may_skip`, without it. */
-static void list_path(const lister *self, char *const *names, bool may_skip)
+static void list_path(const book *self, GString *out, char *const *names, bool may_skip)
 {
     g_auto(GStrv) path = NULL, met = NULL;
     for (; *names; names++) {
         const chapter *lesson = catalogue_find(self->chapters, *names, self->why);
         STRINGS_ADD(&path, lesson ? lesson->id : NULL);
     }
-    g_string_append(self->out,
-                    may_skip
-                        ? "\n| chapter | what you see | takes for granted |\n| --- | --- | --- |\n"
-                        : "\n");
+    g_string_append(
+        out, may_skip ? "\n| chapter | what you see | takes for granted |\n| --- | --- | --- |\n"
+                      : "\n");
     for (char **id = path; id && *id; id++) {
         const chapter *lesson = catalogue_find(self->chapters, *id, NULL);
         for (char **base = lesson->builds_on; *base; base++)
             if (!strings_contain(&met, *base) && (!may_skip || strings_contain(&path, *base)))
                 fail(self->why, STATUS_FAILED, "a path has %s without %s before it", *id, *base);
         if (may_skip) {
-            write_chapter(self, lesson, met);
+            write_chapter(self, out, lesson, met);
         } else {
-            write_link(self, "- ", lesson, true);
-            write_cell(self, ": ", markdown_text(lesson->title), "\n");
+            write_link(out, "- ", lesson, true);
+            write_cell(out, ": ", markdown_text(lesson->title), "\n");
         }
         STRINGS_ADD(&met, *id);
     }
@@ -97,29 +88,25 @@ static int alphabetically(const void *a, const void *b)
     return g_ascii_strcasecmp(a, b) ? g_ascii_strcasecmp(a, b) : strcmp(a, b);
 }
 
-static gboolean write_error(void *error, void *unused, void *context)
+static void list_errors(const book *self, GString *out)
 {
-    (void)unused;
-    const lister *self = context;
-    write_cell(self, "| ", markdown_span(error), " |");
-    for (size_t i = 0, written = 0; i < self->chapters->count; i++)
-        if (strings_contain(&self->chapters->chapters[i].errors, error))
-            write_link(self, written++ ? ", " : " ", &self->chapters->chapters[i], true);
-    g_string_append(self->out, " |\n");
-    return false;
-}
-
-static void list_errors(lister *self)
-{
+    const chapter *first = self->chapters->chapters, *end = first + self->chapters->count;
     g_autoptr(GTree) all = g_tree_new(alphabetically);
-    for (size_t i = 0; i < self->chapters->count; i++)
-        for (char **error = self->chapters->chapters[i].errors; *error; error++)
+    for (const chapter *lesson = first; lesson < end; lesson++)
+        for (char **error = lesson->errors; *error; error++)
             g_tree_insert(all, *error, NULL);
-    g_string_append(self->out, "\n| error text | chapters |\n| --- | --- |\n");
-    g_tree_foreach(all, write_error, self);
+    g_string_append(out, "\n| error text | chapters |\n| --- | --- |\n");
+    for (GTreeNode *error = g_tree_node_first(all); error; error = g_tree_node_next(error)) {
+        write_cell(out, "| ", markdown_span(g_tree_node_key(error)), " |");
+        size_t written = 0;
+        for (const chapter *lesson = first; lesson < end; lesson++)
+            if (strings_contain(&lesson->errors, g_tree_node_key(error)))
+                write_link(out, written++ ? ", " : " ", lesson, true);
+        g_string_append(out, " |\n");
+    }
 }
 
-static size_t group_of(const char *symptom, const vocabulary *known)
+static size_t group_of(const char *symptom, vocabulary *known)
 {
     g_auto(terms) found = terms_of(symptom, known);
     for (size_t group = 0; group < COUNT_OF(groups); group++)
@@ -129,41 +116,41 @@ static size_t group_of(const char *symptom, const vocabulary *known)
     return COUNT_OF(groups) - 1;
 }
 
-static void list_behaviours(const lister *self)
+static void list_behaviours(const book *self, GString *out)
 {
-    g_auto(vocabulary) known = vocabulary_load(self->tables, self->why);
+    g_autoptr(GHashTable) known = vocabulary_load(self->home->tables, self->why);
     for (size_t group = 0; group < COUNT_OF(groups); group++) {
-        g_string_append_printf(self->out, "\n### %s\n\n| what you see | chapter |\n| --- | --- |\n",
+        g_string_append_printf(out, "\n### %s\n\n| what you see | chapter |\n| --- | --- |\n",
                                groups[group].heading);
         for (size_t i = 0; i < self->chapters->count; i++) {
             for (char **symptom = self->chapters->chapters[i].symptoms; *symptom; symptom++) {
-                if (group_of(*symptom, &known) != group)
+                if (group_of(*symptom, known) != group)
                     continue;
-                write_cell(self, "| ", markdown_text(*symptom), " |");
-                write_link(self, " ", &self->chapters->chapters[i], true);
-                g_string_append(self->out, " |\n");
+                write_cell(out, "| ", markdown_text(*symptom), " |");
+                write_link(out, " ", &self->chapters->chapters[i], true);
+                g_string_append(out, " |\n");
             }
         }
     }
 }
 
-static void write_list(lister *self, const char *request)
+static void write_list(const book *self, GString *out, const char *request)
 {
     g_autofree char *line = g_strndup(request, strcspn(request, "-\n"));
     g_auto(GStrv) words = g_regex_split_simple(" +", g_strstrip(line), 0, 0);
     const char *what = words[0] ? words[0] : "";
     if (strcmp(what, "chapters") == 0)
         for (size_t i = 0; i < self->chapters->part_count; i++)
-            list_part(self, &self->chapters->parts[i]);
+            list_part(self, out, &self->chapters->parts[i]);
     else if (strcmp(what, "errors") == 0)
-        list_errors(self);
+        list_errors(self, out);
     else if (strcmp(what, "behaviours") == 0)
-        list_behaviours(self);
+        list_behaviours(self, out);
     else if (strcmp(what, "course") == 0 || strcmp(what, "selection") == 0)
-        list_path(self, words + 1, strcmp(what, "selection") == 0);
+        list_path(self, out, words + 1, strcmp(what, "selection") == 0);
     else
         fail(self->why, STATUS_FAILED, "there are no contents called '%s'", what);
-    g_string_append_c(self->out, '\n');
+    g_string_append_c(out, '\n');
 }
 
 /** The first comment, from `block` on, that starts in this way; NULL if there is none. */
@@ -182,23 +169,22 @@ static const char *line_start(const char *text, int number)
     return text;
 }
 
-char *contents_read(const char *path, const installation *home, const catalogue *chapters,
-                    failure *why)
+char *contents_read(const book *self, const char *path)
 {
-    g_autofree char *text = file_read(path, NULL, why);
+    g_autofree char *text = file_read(path, NULL, self->why);
     if (!text)
         return g_strdup("");
     const char *rest = text;
     g_autoptr(cmark_node) document = markdown_parse(rest);
-    lister self = {g_string_new(NULL), chapters, home->tables, why};
+    GString *out = g_string_new(NULL);
     cmark_node *open, *close = cmark_node_first_child(document);
     while ((open = find_comment(close, opening)) && (close = find_comment(open, ending))) {
-        g_string_append_len(self.out, rest,
+        g_string_append_len(out, rest,
                             line_start(text, cmark_node_get_start_line(open) + 1) - rest);
-        write_list(&self, cmark_node_get_literal(open) + strlen(opening));
+        write_list(self, out, cmark_node_get_literal(open) + strlen(opening));
         rest = line_start(text, cmark_node_get_start_line(close));
     }
     if (open)
-        fail(why, STATUS_FAILED, "%s: a list has no %s", path, ending);
-    return g_string_free(g_string_append(self.out, rest), false);
+        fail(self->why, STATUS_FAILED, "%s: a list has no %s", path, ending);
+    return g_string_free(g_string_append(out, rest), false);
 }

@@ -6,11 +6,9 @@
 #ifndef PITFALLS_BOOK_CONTENTS_H
 #define PITFALLS_BOOK_CONTENTS_H
 
-#include "course/catalogue.h"
-#include "course/installation.h"
+#include "book/address.h"
 
 /** The text of one of the files in docs/, with its lists made afresh, for the caller to free. */
-char *contents_read(const char *path, const installation *home, const catalogue *chapters,
-                    failure *why);
+char *contents_read(const book *self, const char *path);
 
 #endif

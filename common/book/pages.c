@@ -134,10 +134,10 @@ static void write_part(book *self, const part *run)
         write_chapter(self, run->first + i);
 }
 
-static void write_document(book *self, const installation *home, const char *name)
+static void write_document(book *self, const char *name)
 {
     g_autofree char *path = g_build_filename("docs", name, NULL);
-    g_autofree char *text = contents_read(path, home, self->chapters, self->why);
+    g_autofree char *text = contents_read(self, path);
     g_autoptr(cmark_node) document = markdown_parse(text);
     g_autofree char *id = address_id_of_document(name), *title = title_of(document, name);
     sheet page = sheet_open(self, id, title, path);
@@ -146,7 +146,7 @@ static void write_document(book *self, const installation *home, const char *nam
 }
 
 /** The rest of docs/: in the order that the front page first links to them, then by name. */
-static void write_manual(book *self, const installation *home, cmark_node *front)
+static void write_manual(book *self, cmark_node *front)
 {
     g_auto(GStrv) all = NULL, wanted = NULL, names = NULL;
     for (g_autoptr(cmark_iter) walk = cmark_iter_new(front);
@@ -170,7 +170,7 @@ static void write_manual(book *self, const installation *home, cmark_node *front
     }
     sheet_close(&page);
     for (char **name = names; name && *name; name++)
-        write_document(self, home, *name);
+        write_document(self, *name);
 }
 
 static void write_front(book *self, cmark_node *front)
@@ -186,20 +186,20 @@ static void write_front(book *self, cmark_node *front)
     sheet_close(&page);
 }
 
-bool pages_write(const installation *home, const catalogue *chapters, const char *folder,
-                 failure *why)
+bool pages_write(book self, const char *folder)
 {
     g_autofree char *pages = g_build_filename(folder, "pages", NULL);
     g_autofree char *html = g_build_filename(folder, "html", NULL);
-    if (!folder_make(pages, why) || !folder_make(html, why))
+    if (!folder_make(pages, self.why) || !folder_make(html, self.why))
         return false;
-    book self = {chapters, pages, html, .why = why};
+    self.pages = pages;
+    self.html = html;
     g_autoptr(cmark_node) front = parse_file(&self, "README.md");
     write_front(&self, front);
     for (const char *const *name = leading_documents; *name; name++)
-        write_document(&self, home, *name);
-    for (size_t i = 0; i < chapters->part_count; i++)
-        write_part(&self, &chapters->parts[i]);
-    write_manual(&self, home, front);
-    return !why->message && figures_write(home, chapters, html, why);
+        write_document(&self, *name);
+    for (size_t i = 0; i < self.chapters->part_count; i++)
+        write_part(&self, &self.chapters->parts[i]);
+    write_manual(&self, front);
+    return !self.why->message && figures_write(self.home, self.chapters, html, self.why);
 }

@@ -3,11 +3,9 @@
 #ifndef PITFALLS_BOOK_PAGES_H
 #define PITFALLS_BOOK_PAGES_H
 
-#include "course/catalogue.h"
-#include "course/installation.h"
+#include "book/address.h"
 
 /** Writes Doxygen's input to `folder`/pages, and the pictures to `folder`/html. */
-bool pages_write(const installation *home, const catalogue *chapters, const char *folder,
-                 failure *why);
+bool pages_write(book self, const char *folder);
 
 #endif

@@ -6,8 +6,6 @@
 #include "cli/subject.h"
 #include "cli/terminal.h"
 
-#include <stdlib.h>
-
 static const option_spec answer_options[] = {
     {"markdown", 0, NULL, "write Markdown for a forum, in place of 72-column text"},
     {"optimize", 0, NULL, "simulate optimised code: faster, but may hide a bug"},

@@ -1,15 +1,16 @@
 /** @file
- *  `pitfalls grade`: a class's marks. */
-#include "cli/grade_one.h"
+ *  `pitfalls grade`: a class's marks. And `grade-one`, the job that it runs for each file. */
 #include "cli/subject.h"
 #include "cli/terminal.h"
 #include "grade/gradebook.h"
 #include "grade/grading.h"
 #include "grade/mark.h"
+#include "grade/screen.h"
 #include "grade/submission.h"
 #include "os/parallel.h"
 
 #include <errno.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum { MAX_JOBS = 1024 };
@@ -27,6 +28,21 @@ static const option_spec options[] = {
     {"user", 0, "NAME", "run the students' code as this user (needs root)"},
     {0},
 };
+
+static const option_spec job_options[] = {
+    {"max-seconds", 0, "N", "processor time for one file, compiling included (120)"},
+    {"max-memory", 0, "BYTES", "memory for one file, in all its processes (1G)"},
+    {"max-processes", 0, "N", "processes and threads for one file (64)"},
+    {0},
+};
+
+static bool read_limits(const invocation *call, job_limits *limits, failure *why)
+{
+    *limits = (job_limits){.seconds = 120, .memory = 1U << 30, .processes = 64};
+    return option_number(call, "max-seconds", &limits->seconds, why) &&
+           option_number(call, "max-memory", &limits->memory, why) &&
+           option_number(call, "max-processes", &limits->processes, why);
+}
 
 /** Chooses one chapter, or a range of numbers such as 1-5. */
 static bool choose_item(const catalogue *chapters, char *item, bool *chosen, failure *why)
@@ -211,7 +227,7 @@ static exit_status run(const invocation *call, failure *why)
         .on_progress = show_progress,
     };
     if (!choose_chapters(call, chosen, why) || !option_number(call, "jobs", &jobs, why) ||
-        !grade_limits(call, &request.rules.limits, why) || !check_outputs(call, why))
+        !read_limits(call, &request.rules.limits, why) || !check_outputs(call, why))
         return STATUS_USAGE;
     request.jobs = (unsigned)MIN(jobs, MAX_JOBS);
     return grade(call, &request, why);
@@ -223,13 +239,75 @@ const command command_grade = {
     .summary = "grade students' workspaces or archives",
     .description =
         "Takes the exercise files from each submission, which is a folder or an archive (zip, tar "
-        "or 7z), and tests "
-        "them with this workbook's own tests, in a sandbox. A chapter is one whole point. "
+        "or 7z), and tests them with this workbook's own tests, in a sandbox. A chapter is one "
+        "whole point. "
         "Identical files are tested once, and an interrupted run resumes.\n"
         "The status is 0 when all was graded, whatever the scores; 1 when a submission was "
         "ambiguous, unreadable or suspect; and 3 when something could not be graded.",
-    .options = {options, job_limit_options},
+    .options = {options, job_options},
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,
+};
+
+static json_t *test_file(const invocation *call, const chapter *lesson, failure *why)
+{
+    installation home = call->home;
+    home.shared_cache = call->operands[2];
+    test_request request = {.chapter = lesson, .source = call->operands[1]};
+    g_auto(build_request) build = {.chapter = lesson, .with_tests = true};
+    g_auto(build_result) built = {0};
+    g_auto(GStrv) concerns = NULL;
+    g_auto(test_run) run = {0};
+    STRINGS_ADD(&build.sources, request.source);
+    // The program is in the cache once it is screened, so the tests compile nothing.
+    if (!toolchain_build(&home, &build, &built, why) ||
+        (built.executable && !screen_object(built.first_object, lesson, &concerns, why)) ||
+        !test_chapter(&home, &request, &run, why))
+        return NULL;
+    if (run.status != STATUS_OK || !concerns)
+        return mark_from_run(&run);
+    g_autofree char *all = g_strjoinv(", ", concerns);
+    return mark_new(MARK_SUSPECT,
+                    "the tests report a pass, but the file %s. That could forge a "
+                    "result, and no exercise needs it",
+                    all);
+}
+
+static exit_status run_job(const invocation *call, failure *why)
+{
+    // The student's code runs as the same user. This keeps it out of our memory and our output.
+    prctl(PR_SET_DUMPABLE, 0);
+
+    watchdog guard = {.counts_files = getpid() == 1};
+    const chapter *lesson = catalogue_find(&call->chapters, call->operands[0], why);
+    if (!lesson || !read_limits(call, &guard.limits, why) || !watchdog_start(&guard, why))
+        return why->status;
+    json_t *mark = test_file(call, lesson, why);
+    watchdog_stop(&guard);
+
+    if (guard.breach) {
+        failure_clear(why);
+        json_decref(mark);
+        mark = mark_new(MARK_STOPPED, "%s", guard.breach);
+        free(guard.breach);
+    }
+    if (!mark)
+        return why->status;
+    g_autoptr(json_t) reply =
+        json_pack("{s:o, s:I}", "mark", mark, "peak_bytes", (json_int_t)guard.peak_bytes);
+    json_dumpf(reply, stdout, 0);
+    return STATUS_OK;
+}
+
+const command command_grade_one = {
+    .name = "grade-one",
+    .operands = "CHAPTER FILE CACHE",
+    .summary = "test one file within limits and print its mark",
+    .description = "This is the job that `pitfalls grade` runs inside its sandbox.",
+    .options = {job_options},
+    .min_operands = 3,
+    .max_operands = 3,
+    .hidden = true,
+    .run = run_job,
 };

@@ -16,23 +16,6 @@ static char *read_question(const invocation *call, failure *why)
     return text;
 }
 
-static exit_status print_matches(const match_list *found)
-{
-    if (found->count == 0) {
-        fputs("No chapter matches that.\n", stderr);
-        terminal_next(stderr, "try the exact error text, or run `pitfalls diagnose FILE.cu`.");
-        return STATUS_FAILED;
-    }
-    for (size_t i = 0; i < found->count; i++) {
-        terminal_print(stdout, TONE_STRONG, "%-*s", ID_WIDTH, found->items[i].chapter->id);
-        printf(" %s\n", found->items[i].chapter->title);
-    }
-    fflush(stdout);
-    terminal_next(stderr, "`pitfalls answer %02u` explains the first.",
-                  found->items[0].chapter->number);
-    return STATUS_OK;
-}
-
 static exit_status run_search(const invocation *call, failure *why)
 {
     g_autofree char *question = read_question(call, why);
@@ -42,8 +25,21 @@ static exit_status run_search(const invocation *call, failure *why)
         why->message ? NULL : ranking_new(&call->chapters, call->home.tables, why);
     if (!index)
         return why->status;
-    match_list found = ranking_search(index, question);
-    return print_matches(&found);
+    g_autoptr(GArray) found = ranking_search(index, question);
+    if (found->len == 0) {
+        fputs("No chapter matches that.\n", stderr);
+        terminal_next(stderr, "try the exact error text, or run `pitfalls diagnose FILE.cu`.");
+        return STATUS_FAILED;
+    }
+    for (size_t i = 0; i < found->len; i++) {
+        const chapter *lesson = g_array_index(found, match, i).chapter;
+        terminal_print(stdout, TONE_STRONG, "%-*s", ID_WIDTH, lesson->id);
+        printf(" %s\n", lesson->title);
+    }
+    fflush(stdout);
+    terminal_next(stderr, "`pitfalls answer %02u` explains the first.",
+                  g_array_index(found, match, 0).chapter->number);
+    return STATUS_OK;
 }
 
 const command command_search = {

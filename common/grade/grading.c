@@ -17,8 +17,7 @@ static void file_free(void *item)
     g_free(file);
 }
 
-/** Gives the entry's name within the ledger, which is plain ASCII whatever the ledger's own path.
- */
+/** Gives the entry's name within the ledger, which is ASCII whatever the ledger's own path. */
 static const char *notice_entry(grading *self, const chapter *lesson, const char *entry)
 {
     const char *name = entry + strlen(self->request.ledger) + 1;

@@ -4,40 +4,33 @@
 #include "os/digest.h"
 #include "os/files.h"
 
-#include <sys/stat.h>
-
-static void add_folder(GString *inputs, const char *folder, const char *suffix)
+static void add_folder(GChecksum *inputs, const char *folder, const char *suffix)
 {
     g_auto(GStrv) names = NULL;
     folder_list(&names, folder, suffix);
     for (char **name = names; name && *name; name++) {
-        size_t size = 0;
         g_autofree char *path = g_build_filename(folder, *name, NULL);
-        g_autofree char *bytes = file_read(path, &size, NULL);
-        g_string_append_len(inputs, bytes, (gssize)size);
+        checksum_add_text(inputs, digest_of_file(path).hex);
     }
 }
 
 char *ledger_folder(const char *root, const installation *home, const chapter *lesson,
                     const confinement *rules)
 {
-    g_autoptr(GString) inputs = g_string_new(NULL);
+    g_autoptr(GChecksum) inputs = g_checksum_new(G_CHECKSUM_SHA256);
     add_folder(inputs, lesson->folder, ".h");
     add_folder(inputs, lesson->folder, "chapter.json");
     add_folder(inputs, lesson->tests_folder, ".c");
     add_folder(inputs, lesson->tests_folder, ".h");
     add_folder(inputs, home->lesson, ".h");
     add_folder(inputs, home->lesson_objects, ".o");
-    const char *const tools[] = {home->command, home->sim_library, home->nvcc, home->cxx};
-    for (size_t i = 0; i < COUNT_OF(tools); i++) {
-        struct stat facts = {0};
-        stat(tools[i], &facts);
-        int64_t stamp[] = {facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec};
-        g_string_append_len(inputs, (const char *)stamp, sizeof stamp);
-    }
-    g_string_append_len(inputs, (const char *)&rules->limits, sizeof rules->limits);
-    g_string_append_c(inputs, rules->sandboxed);
-    return text_format("%s/%s.%.12s", root, lesson->id, digest_of(inputs->str, inputs->len).hex);
+    checksum_add_stamp(inputs, home->command);
+    checksum_add_stamp(inputs, home->sim_library);
+    checksum_add_stamp(inputs, home->nvcc);
+    checksum_add_stamp(inputs, home->cxx);
+    g_checksum_update(inputs, (const guchar *)&rules->limits, sizeof rules->limits);
+    checksum_add_text(inputs, rules->sandboxed ? "sandboxed" : "");
+    return text_format("%s/%s.%.12s", root, lesson->id, g_checksum_get_string(inputs));
 }
 
 char *ledger_enter(const char *folder, const char *text, size_t size, failure *why)

@@ -50,13 +50,10 @@ static bool matches(const char *patterns, const char *name)
 /** The system library that has a name, the maths library and what it loads being searched. */
 static const char *library_of(const char *name)
 {
-    void *maths = dlopen(LIBM_SO, RTLD_LAZY | RTLD_NODELETE);
+    void *maths = dlopen(LIBM_SO, RTLD_LAZY); // It stays, as the result may name it.
     void *address = maths ? dlsym(maths, name) : NULL;
     Dl_info place;
-    const char *library = address && dladdr(address, &place) ? path_name(place.dli_fname) : NULL;
-    if (maths)
-        dlclose(maths);
-    return library;
+    return address && dladdr(address, &place) ? path_name(place.dli_fname) : NULL;
 }
 
 static bool may_use(const char *name)
@@ -67,10 +64,9 @@ static bool may_use(const char *name)
 
 static bool may_define(const char *name, bool is_code, const char *header)
 {
-    const char *declared = strstr(header, name);
-    while (declared &&
-           (declared == header || !strchr(" *", declared[-1]) || declared[strlen(name)] != '('))
-        declared = strstr(declared + 1, name);
+    g_autofree char *plain = g_strconcat(" ", name, "(", NULL);
+    g_autofree char *pointer = g_strconcat("*", name, "(", NULL);
+    bool declared = strstr(header, plain) || strstr(header, pointer);
     bool is_taken = is_code && (matches(reserved, name) || library_of(name));
     return declared || !(is_taken || g_str_has_prefix(name, "criterion_"));
 }

@@ -7,7 +7,6 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +20,7 @@ typedef struct search {
     const catalogue *chapters;
     bool opens_any_archive; /**< Within a folder; or else only zips. */
     size_t entries;
+    bool found; /**< Whether any chapter has a file. */
     failure *why;
 } search;
 
@@ -164,6 +164,7 @@ static bool visit(search *self, entry item)
     for (size_t i = 0; i < self->chapters->count; i++)
         offer(&g_array_index(self->files, submitted_file, i), &item,
               claim_of(last, &self->chapters->chapters[i], self->chapters));
+    self->found |= item.text != NULL;
     if (item.text)
         g_string_free(item.text, true);
     g_free(item.fault);
@@ -269,25 +270,19 @@ static bool search_folder(search *self, const char *folder, const char *prefix, 
     return good;
 }
 
-static bool has_file(const GArray *files)
-{
-    for (guint i = 0; i < files->len; i++)
-        if (g_array_index(files, submitted_file, i).path)
-            return true;
-    return false;
-}
-
 GArray *submission_read(const char *path, const catalogue *chapters, failure *why)
 {
     g_autoptr(GArray) files = g_array_new(false, true, sizeof(submitted_file));
     g_array_set_clear_func(g_array_set_size(files, (guint)chapters->count), file_clear);
-    search first = {files, chapters, .why = why};
+    search self = {files, chapters, .why = why};
     bool is_folder = folder_exists(path);
-    bool good = is_folder ? search_folder(&first, path, "", 0) : search_archive(&first, path, "");
+    bool good = is_folder ? search_folder(&self, path, "", 0) : search_archive(&self, path, "");
     // A tar or 7z that lies beside the work is a backup or data, and must not spoil it.
-    if (good && is_folder && !has_file(files))
-        good = search_folder(&(search){files, chapters, true, .why = why}, path, "", 0);
-    if (good && has_file(files))
+    if (good && is_folder && !self.found) {
+        self = (search){files, chapters, .opens_any_archive = true, .why = why};
+        good = search_folder(&self, path, "", 0);
+    }
+    if (good && self.found)
         return g_steal_pointer(&files);
     fail(why, STATUS_FAILED,
          "it holds no exercise file, such as %s/%s (renamed files, links and zips within "

@@ -29,9 +29,9 @@ static GStrv lines_of(const char *name)
 /** From 1; past the last match if the chapter is not among them. */
 static size_t place_of(const ranking *index, const char *text, unsigned number)
 {
-    match_list found = ranking_search(index, text);
-    for (size_t i = 0; i < found.count; i++)
-        if (found.items[i].chapter->number == number)
+    const GArray *found = ranking_search(index, text);
+    for (size_t i = 0; i < found->len; i++)
+        if (g_array_index(found, match, i).chapter->number == number)
             return i + 1;
     return RANKING_MAX_MATCHES + 1;
 }
@@ -81,7 +81,7 @@ Test(search, matches_nothing_to_other_subjects)
     const ranking *index = index_chapters();
     GStrv texts = lines_of("unrelated.txt");
     for (size_t i = 0; i < strings_count(texts); i++)
-        cr_expect_eq(ranking_search(index, texts[i]).count, 0, "%s", texts[i]);
+        cr_expect_eq(ranking_search(index, texts[i])->len, 0, "%s", texts[i]);
 }
 
 Test(search, prints_only_chapters_on_standard_output)
