@@ -13,7 +13,6 @@ typedef struct source_file {
 
 /** Reads a file. One that is missing, not a regular file or over 16 MB has no lines. */
 source_file source_read(const char *path);
-/** Frees the lines. */
 void source_free(source_file *self);
 
 /** One line, printable, trimmed and cut short if it is very long, for the caller to free. It is

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
-#include <stdio.h>
+#include "base/status.h"
+
 #include <stdlib.h>
 
 void out_of_memory(void)
@@ -8,7 +9,7 @@ void out_of_memory(void)
     fputs("pitfalls: out of memory: the machine, or a limit such as `ulimit -v`, allows no more\n",
           stderr);
     // Exit handlers would need memory, and would take the run for one that had finished.
-    _Exit(3);
+    _Exit(STATUS_UNJUDGED);
 }
 
 static void *required(void *memory)

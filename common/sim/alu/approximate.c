@@ -1,7 +1,7 @@
 /* The approximate instructions. A GPU's tables are not public, so these give the nearly exact
  * value, which is within the documented error, and follow the GPU at the edges of the range. */
-#include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <math.h>
 

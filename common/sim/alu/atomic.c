@@ -1,6 +1,6 @@
 /* The arithmetic of atom and red. */
-#include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <math.h>
 
@@ -50,29 +50,24 @@ static u64 sum_half(u64 a, u64 b, ptx_type type)
     return float_encode(float_decode(a, format, 0) + float_decode(b, format, 0), format, 0);
 }
 
-static u64 min_half(u64 a, u64 b, ptx_type type)
+static u64 extreme_half(u64 a, u64 b, ptx_type type, bool maximum)
 {
-    return float_extreme(a, b, false, (u32)type << MODE_TYPE_SHIFT);
-}
-
-static u64 max_half(u64 a, u64 b, ptx_type type)
-{
-    return float_extreme(a, b, true, (u32)type << MODE_TYPE_SHIFT);
+    return float_extreme(a, b, maximum, (u32)type << MODE_TYPE_SHIFT);
 }
 
 /* Also serves a single half, of whose result only the low bytes count. */
-#define ON_PAIRS(operation, type) \
-    (operation(old, b, type) | operation(old >> 16, b >> 16, type) << 16)
+#define ON_PAIRS(operation, ...) \
+    (operation(old, b, __VA_ARGS__) | operation(old >> 16, b >> 16, __VA_ARGS__) << 16)
 
 /* Global memory's adder flushes subnormal numbers; shared memory's does not. */
 ATOMIC(add_f32, sum_f32(old, b, in_shared ? 0 : MODE_FTZ))
 ATOMIC(add_f64, sum_f64(f64_from_bits(old), f64_from_bits(b), in_shared))
 ATOMIC(add_f16, ON_PAIRS(sum_half, PTX_F16))
 ATOMIC(add_bf16, ON_PAIRS(sum_half, PTX_BF16))
-ATOMIC(min_f16, ON_PAIRS(min_half, PTX_F16))
-ATOMIC(min_bf16, ON_PAIRS(min_half, PTX_BF16))
-ATOMIC(max_f16, ON_PAIRS(max_half, PTX_F16))
-ATOMIC(max_bf16, ON_PAIRS(max_half, PTX_BF16))
+ATOMIC(min_f16, ON_PAIRS(extreme_half, PTX_F16, false))
+ATOMIC(min_bf16, ON_PAIRS(extreme_half, PTX_BF16, false))
+ATOMIC(max_f16, ON_PAIRS(extreme_half, PTX_F16, true))
+ATOMIC(max_bf16, ON_PAIRS(extreme_half, PTX_BF16, true))
 
 /* The modifiers that say where and in what order, which are the executor's concern. */
 #define ACCESS                                                                           \

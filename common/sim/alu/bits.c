@@ -1,6 +1,6 @@
 /* Logic, shifts, bit fields and bit counts. */
 #include "sim/alu/form.h"
-#include "sim/alu/integer_type.h"
+#include "sim/alu/number.h"
 
 #define NOT_FOUND UINT32_MAX
 

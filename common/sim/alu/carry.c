@@ -1,6 +1,6 @@
 /* Extended-precision arithmetic. The second result of a `.cc` instruction is the carry flag. */
 #include "sim/alu/form.h"
-#include "sim/alu/integer_type.h"
+#include "sim/alu/number.h"
 
 static u64 read_lane(const void *lanes, unsigned lane, const integer_type *type)
 {

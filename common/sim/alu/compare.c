@@ -1,6 +1,6 @@
 /* setp, set and testp. */
-#include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
-/* cvt between any two scalar types: vector functions for the common pairs, and one general one. */
-#include "sim/alu/f16.h"
+/* cvt: vector functions for the common pairs of types, one general function for any two scalar
+ * types, and the packing of elements of 8 bits or fewer. */
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <math.h>
 
@@ -27,19 +28,8 @@ static const alu_form integer_forms[] = {
 };
 ALU_TABLE(alu_integer_conversions, integer_forms, ALU_MOVES);
 
-static f64 round_to_integral(f64 value, rounding direction)
-{
-    switch (direction) {
-    case TO_ZERO:
-        return trunc(value);
-    case DOWNWARD:
-        return floor(value);
-    case UPWARD:
-        return ceil(value);
-    default:
-        return rint(value);
-    }
-}
+static f64 (*const round_to_integral[])(f64) = {
+    [TO_NEAREST] = rint, [TO_ZERO] = trunc, [DOWNWARD] = floor, [UPWARD] = ceil};
 
 static u64 integer_from_float(f64 value, ptx_type to, ptx_type from)
 {
@@ -65,7 +55,7 @@ static u64 from_float(u64 bits, ptx_type to, ptx_type from, u32 mode)
         bits = f32_result(f32_flush(f32_from_bits((u32)bits), mode));
     f64 value = float_decode(bits, &float_formats[from], 0);
     if (mode & MODE_INTEGRAL)
-        value = round_to_integral(value, mode_rounding(mode));
+        value = round_to_integral[mode_rounding(mode)](value);
     if (integer_types[to].width)
         return integer_from_float(value, to, from);
     if (isnan(value) && !(mode & MODE_SAT) && (to == PTX_F64 || from == PTX_F64))
@@ -185,6 +175,49 @@ FAST(truncated_f32, u32, f32, f32_result(truncf(A)));
 FAST(floor_f32, u32, f32, f32_result(floorf(X)));
 FAST(ceiling_f32, u32, f32, f32_result(ceilf(X)));
 
+/* Puts two saturated elements below what is left of `rest`. */
+OUT_OF_LINE static u32 pack(s32 high, s32 low, s32 rest, unsigned width, bool is_signed)
+{
+    u64 mask = (1ULL << width) - 1;
+    return (u32)((u64)rest << 2 * width |
+                 (saturate_to_width(high, width, is_signed) & mask) << width |
+                 (saturate_to_width(low, width, is_signed) & mask));
+}
+
+PLAIN(pack_16, u32, s32, pack(A, B, 0, 16, mode_type(mode) == PTX_S16));
+PLAIN(pack_8, u32, s32, pack(A, B, C, 8, mode_type(mode) == PTX_S8));
+PLAIN(pack_u4, u32, s32, pack(A, B, C, 4, false));
+PLAIN(pack_s4, u32, s32, pack(A, B, C, 4, true));
+PLAIN(pack_u2, u32, s32, pack(A, B, C, 2, false));
+PLAIN(pack_s2, u32, s32, pack(A, B, C, 2, true));
+
+static const float_format e4m3 = {4, 3, 0x7e};
+static const float_format e5m2 = {5, 2, 0x7b};
+
+static u64 recode(u32 bits, const float_format *to, const float_format *from, u32 mode)
+{
+    return float_encode(float_decode(bits, from, mode), to, mode);
+}
+
+OUT_OF_LINE static u64 to_bytes(u32 high, u32 low, const float_format *to, u32 mode)
+{
+    const float_format *from = &float_formats[mode_type(mode)];
+    return recode(high, to, from, mode) << 8 | recode(low, to, from, mode);
+}
+
+OUT_OF_LINE static u64 from_bytes(u32 pair, const float_format *from, u32 mode)
+{
+    const float_format *to = &float_formats[PTX_F16];
+    return recode(pair >> 8, to, from, mode) << 16 | recode(pair, to, from, mode);
+}
+
+PLAIN(e4m3_from_f32, u32, u32, to_bytes(A, B, &e4m3, mode));
+PLAIN(e5m2_from_f32, u32, u32, to_bytes(A, B, &e5m2, mode));
+PLAIN(e4m3_from_f16, u32, u32, to_bytes(A >> 16, A, &e4m3, mode));
+PLAIN(e5m2_from_f16, u32, u32, to_bytes(A >> 16, A, &e5m2, mode));
+PLAIN(f16_from_e4m3, u32, u32, from_bytes(A, &e4m3, mode));
+PLAIN(f16_from_e5m2, u32, u32, from_bytes(A, &e5m2, mode));
+
 #define ANY_ROUNDING "cvt " ROUNDING "|rni|rzi|rmi|rpi? ftz? sat?"
 #define NARROW SMALL_INT "|f32|f16|bf16"
 #define WIDE INT64 "|f64"
@@ -236,5 +269,20 @@ static const alu_form forms[] = {
     {"cvt rn|rz relu? satfinite?", "f16x2|bf16x2 f32", "0=11", &pair_from_f32},
     {"cvt rn|rz relu?", "tf32 f32", "0=1", &tf32_from_f32},
     {"cvt rna satfinite?", "tf32 f32", "0=1", &tf32_away},
+
+    /* The parser has no types for u4, e4m3x2 and their kin, so they come as modifiers. */
+    {"cvt pack sat", INT16 " s32", "u=11", &pack_16},
+    {"cvt pack sat", "u8|s8 s32 b32", "u=112", &pack_8},
+    {"cvt pack sat u4", "s32 b32", "u=001", &pack_u4},
+    {"cvt pack sat s4", "s32 b32", "u=001", &pack_s4},
+    {"cvt pack sat u2", "s32 b32", "u=001", &pack_u2},
+    {"cvt pack sat s2", "s32 b32", "u=001", &pack_s2},
+    /* Only conversion to 8 bits has .satfinite, which is how the two directions differ here. */
+    {"cvt rn satfinite relu? e4m3x2", "f32", "s=00", &e4m3_from_f32},
+    {"cvt rn satfinite relu? e5m2x2", "f32", "s=00", &e5m2_from_f32},
+    {"cvt rn satfinite relu? e4m3x2", "f16x2", "s=0", &e4m3_from_f16},
+    {"cvt rn satfinite relu? e5m2x2", "f16x2", "s=0", &e5m2_from_f16},
+    {"cvt rn relu? e4m3x2", "f16x2", "0=s", &f16_from_e4m3},
+    {"cvt rn relu? e5m2x2", "f16x2", "0=s", &f16_from_e5m2},
 };
 ALU_TABLE(alu_conversions, forms, ALU_COMPUTES);

@@ -1,6 +1,6 @@
 /* Correctly rounded f32 and f64 arithmetic, on the host's own IEEE 754 operations. */
-#include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -85,30 +85,18 @@ FAST(copysign_f64, u64, u64, (A & F64_SIGN) | (B & ~F64_SIGN));
 
 /* A number wins over a NaN, x wins among NaNs, and -0 is less than +0: `merge` joins the bits of
  * equal numbers. */
-#define EXTREME(type, x, beats, y, merge)                                                     \
-    ((x) == (y)                       ? type##_from_bits(type##_bits(x) merge type##_bits(y)) \
-     : (((x)beats(y)) | ((y) != (y))) ? (x)                                                   \
-                                      : (y))
+#define EXTREME(name, type, beats, merge)                                                         \
+    static inline type name(type x, type y)                                                       \
+    {                                                                                             \
+        return x == y                     ? type##_from_bits(type##_bits(x) merge type##_bits(y)) \
+               : ((x beats y) | (y != y)) ? x                                                     \
+                                          : y;                                                    \
+    }
 
-static inline f32 lesser_f32(f32 x, f32 y)
-{
-    return EXTREME(f32, x, <, y, |);
-}
-
-static inline f32 greater_f32(f32 x, f32 y)
-{
-    return EXTREME(f32, x, >, y, &);
-}
-
-static inline f64 lesser_f64(f64 x, f64 y)
-{
-    return EXTREME(f64, x, <, y, |);
-}
-
-static inline f64 greater_f64(f64 x, f64 y)
-{
-    return EXTREME(f64, x, >, y, &);
-}
+EXTREME(lesser_f32, f32, <, |)
+EXTREME(greater_f32, f32, >, &)
+EXTREME(lesser_f64, f64, <, |)
+EXTREME(greater_f64, f64, >, &)
 
 FAST(min_f32, u32, f32, f32_result(lesser_f32(FLUSHED(A), FLUSHED(B))));
 FAST(max_f32, u32, f32, f32_result(greater_f32(FLUSHED(A), FLUSHED(B))));

@@ -59,7 +59,6 @@ extern const alu_table alu_float_arithmetic;    /**< Correctly rounded `f32` and
 extern const alu_table alu_approximations;      /**< `.approx` and `.full`. */
 extern const alu_table alu_half_arithmetic;     /**< The 16-bit floating-point types. */
 extern const alu_table alu_integer_conversions; /**< `cvt` that only extends or truncates. */
-extern const alu_table alu_packing_conversions; /**< `cvt` of elements of 8 bits or fewer. */
 extern const alu_table alu_conversions;         /**< Every other `cvt`. */
 extern const alu_table alu_video;               /**< `vadd`, `vabsdiff4` and their kin. */
 

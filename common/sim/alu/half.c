@@ -1,6 +1,6 @@
 /* Arithmetic on f16, bf16 and their pairs: done in double, then rounded once. */
-#include "sim/alu/f16.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <math.h>
 

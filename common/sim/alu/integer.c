@@ -1,7 +1,7 @@
 /* Integer arithmetic. Where only the low bits of a result count, 16-bit types share the 32-bit
  * functions. */
-#include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #define LESSER(x, y) ((x) < (y) ? (x) : (y))
 #define GREATER_OF(x, y) ((x) > (y) ? (x) : (y))

@@ -13,7 +13,6 @@ enum { WARP_SIZE = 32 };
 
 /** One bit for each lane. */
 typedef uint32_t lane_mask;
-/** Every lane. */
 #define ALL_LANES UINT32_MAX
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared.
@@ -35,7 +34,6 @@ typedef uint32_t lane_mask;
 #else
 /** Elsewhere there is only the portable code. */
 #define WITH_AVX2
-/** Likewise. */
 #define VECTORISED
 #endif
 
@@ -48,13 +46,11 @@ static inline unsigned first_lane(lane_mask lanes)
     return (unsigned)__builtin_ctz(lanes);
 }
 
-/** How many lanes a mask has. */
 static inline unsigned lane_count(lane_mask lanes)
 {
     return (unsigned)__builtin_popcount(lanes);
 }
 
-/** The mask of one lane. */
 static inline lane_mask lane_bit(unsigned lane)
 {
     return (lane_mask)1 << lane;

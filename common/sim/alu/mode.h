@@ -5,7 +5,6 @@
 
 #include "sim/ptx/module.h"
 
-/** The fields and flags of a mode. */
 enum {
     MODE_CHOICE = 0xf,          /**< A rounding, a set of relations or a permutation. */
     MODE_AND = 1 << 4,          /**< How a comparison is combined with a predicate. */
@@ -35,9 +34,6 @@ typedef enum relation { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 } relati
 
 /** The choice of `prmt`. */
 enum { PERMUTE_F4E = 1, PERMUTE_B4E, PERMUTE_RC8, PERMUTE_ECL, PERMUTE_ECR, PERMUTE_RC16 };
-
-/** The mode bits that a modifier stands for; 0 for one that only selects a function. */
-uint32_t mode_of_modifier(const char *modifier);
 
 /** The rounding; to nearest if none was written. */
 static inline rounding mode_rounding(uint32_t mode)

@@ -1,6 +1,6 @@
 /* Instructions that copy: mov, with its packing and unpacking, selp and slct. */
-#include "sim/alu/float_format.h"
 #include "sim/alu/form.h"
+#include "sim/alu/number.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Finds an instruction's form, and binds its operands to the form's shape. */
+/* Finds an instruction's form, binds its operands to the form's shape, and makes its mode. */
 #include "sim/alu/form.h"
 
 #include <string.h>
@@ -18,7 +18,6 @@ const alu_table *const alu_tables[] = {
     &alu_approximations,
     &alu_half_arithmetic,
     &alu_video,
-    &alu_packing_conversions,
     NULL,
 };
 
@@ -91,21 +90,10 @@ static bool is_usable(const ptx_operand *operand, bool as_result, const alu_tabl
 {
     if (!operand)
         return true;
-    switch (operand->kind) {
-    case PTX_REGISTER:
+    if (operand->kind == PTX_REGISTER)
         return !(as_result && operand->negated) && (!operand->name || table->make_mode);
-    case PTX_SINK:
-        return as_result;
-    case PTX_SPECIAL:
-    case PTX_INTEGER:
-    case PTX_FLOAT32:
-    case PTX_FLOAT64:
-    case PTX_VARIABLE:
-    case PTX_SYMBOL:
-        return !as_result;
-    default:
-        return false;
-    }
+    bool is_value = operand->kind >= PTX_SPECIAL && operand->kind <= PTX_SYMBOL;
+    return as_result ? operand->kind == PTX_SINK : is_value;
 }
 
 static bool are_usable(const operand_list *list, bool as_results, const alu_table *table)
@@ -114,6 +102,64 @@ static bool are_usable(const operand_list *list, bool as_results, const alu_tabl
         if (!is_usable(list->items[i].operand, as_results, table))
             return false;
     return true;
+}
+
+static const struct {
+    const char *modifier;
+    uint32_t bits;
+} meanings[] = {
+    {"rn", TO_NEAREST},
+    {"rz", TO_ZERO},
+    {"rm", DOWNWARD},
+    {"rp", UPWARD},
+    {"rni", TO_NEAREST | MODE_INTEGRAL},
+    {"rzi", TO_ZERO | MODE_INTEGRAL},
+    {"rmi", DOWNWARD | MODE_INTEGRAL},
+    {"rpi", UPWARD | MODE_INTEGRAL},
+    {"eq", EQUAL},
+    {"ne", LESS | GREATER},
+    {"lt", LESS},
+    {"le", LESS | EQUAL},
+    {"gt", GREATER},
+    {"ge", GREATER | EQUAL},
+    {"lo", LESS},
+    {"ls", LESS | EQUAL},
+    {"hi", GREATER | MODE_HIGH}, /* "Higher" in a comparison, "high half" elsewhere. */
+    {"hs", GREATER | EQUAL},
+    {"equ", UNORDERED | EQUAL},
+    {"neu", UNORDERED | LESS | GREATER},
+    {"ltu", UNORDERED | LESS},
+    {"leu", UNORDERED | LESS | EQUAL},
+    {"gtu", UNORDERED | GREATER},
+    {"geu", UNORDERED | GREATER | EQUAL},
+    {"num", LESS | EQUAL | GREATER},
+    {"nan", UNORDERED},
+    {"f4e", PERMUTE_F4E},
+    {"b4e", PERMUTE_B4E},
+    {"rc8", PERMUTE_RC8},
+    {"ecl", PERMUTE_ECL},
+    {"ecr", PERMUTE_ECR},
+    {"rc16", PERMUTE_RC16},
+    {"and", MODE_AND},
+    {"or", MODE_OR},
+    {"xor", MODE_XOR},
+    {"ftz", MODE_FTZ},
+    {"sat", MODE_SAT},
+    {"relu", MODE_RELU},
+    {"NaN", MODE_NAN},
+    {"xorsign", MODE_XORSIGN},
+    {"satfinite", MODE_SATFINITE},
+    {"wrap", MODE_WRAP},
+    {"shiftamt", MODE_SHIFTAMT},
+};
+
+/* 0 for a modifier that only selects a function. */
+static uint32_t mode_of_modifier(const char *modifier)
+{
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (strcmp(meanings[i].modifier, modifier) == 0)
+            return meanings[i].bits;
+    return 0;
 }
 
 static uint32_t usual_mode(const ptx_instruction *instruction, const operand_list *sources)

@@ -2,22 +2,11 @@
  * pick a byte or a half of a scalar instruction's source; any other is refused. So are the scalar
  * forms on which GPUs depart from the PTX manual: a second min or max, and most kinds of .sat. */
 #include "sim/alu/form.h"
-#include "sim/alu/integer_type.h"
+#include "sim/alu/number.h"
 
 #include <string.h>
 
-typedef enum video_operation {
-    NONE,
-    ADD,
-    SUB,
-    ABSDIFF,
-    MIN,
-    MAX,
-    AVRG,
-    SET,
-    SHL,
-    SHR
-} video_operation;
+typedef enum video_operation { ADD, SUB, ABSDIFF, MIN, MAX, AVRG, SET, SHL, SHR } video_operation;
 
 static const char *const operation_names[] = {
     [ADD] = "add",   [SUB] = "sub", [ABSDIFF] = "absdiff", [MIN] = "min", [MAX] = "max",
@@ -111,13 +100,14 @@ PLAIN(on_words_added, u32, u32, compute_scalar(A, B, mode) + C);
 PLAIN(on_halves, u32, u32, compute_packed(A, B, C, 16, mode));
 PLAIN(on_bytes, u32, u32, compute_packed(A, B, C, 8, mode));
 
-/* The operation that a name begins with. */
+/* The operation that a name begins with. The forms admit no other names. */
 static video_operation operation_named(const char *name)
 {
-    for (video_operation operation = ADD; operation <= SHR; operation++)
-        if (strncmp(name, operation_names[operation], strlen(operation_names[operation])) == 0)
-            return operation;
-    return NONE;
+    video_operation operation = ADD;
+    while (operation < SHR &&
+           strncmp(name, operation_names[operation], strlen(operation_names[operation])) != 0)
+        operation++;
+    return operation;
 }
 
 /* An index into `selectors`, or their count for an unknown one. */

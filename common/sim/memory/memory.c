@@ -99,11 +99,18 @@ region *memory_register(memory *self, void *bytes, uint64_t size)
     return made;
 }
 
-static void release_bytes(memory *self, region *freed)
+void memory_free(memory *self, region *freed, ptx_position where)
 {
     if (freed->is_freed)
         return;
     region_release(freed);
+    if (freed->kind == REGION_REGISTERED) {
+        for (size_t i = 0; i < self->registered_count; i++)
+            if (self->registered[i] == freed)
+                self->registered[i] = self->registered[--self->registered_count];
+        free(freed);
+        return;
+    }
     if (region_is_host_visible(freed)) {
         munmap((void *)(uintptr_t)freed->address, mapped_size(freed));
         munmap(freed->bytes, mapped_size(freed));
@@ -112,28 +119,13 @@ static void release_bytes(memory *self, region *freed)
     }
     freed->bytes = NULL;
     freed->is_freed = true;
+    freed->freed_at = where;
     // Its own links stay, so that a walk over the live regions can free them as it goes.
     *(freed->previous_live ? &freed->previous_live->next_live : &self->first_live) =
         freed->next_live;
     *(freed->next_live ? &freed->next_live->previous_live : &self->last_live) =
         freed->previous_live;
     self->used -= freed->size;
-}
-
-void memory_free(memory *self, region *freed, ptx_position where)
-{
-    if (freed->is_freed)
-        return;
-    if (freed->kind == REGION_REGISTERED) {
-        region_release(freed);
-        for (size_t i = 0; i < self->registered_count; i++)
-            if (self->registered[i] == freed)
-                self->registered[i] = self->registered[--self->registered_count];
-        free(freed);
-        return;
-    }
-    release_bytes(self, freed);
-    freed->freed_at = where;
 }
 
 void memory_destroy(memory *self)
@@ -143,7 +135,7 @@ void memory_destroy(memory *self)
         free(self->registered[i]);
     }
     for (size_t i = 0; i < self->count; i++) {
-        release_bytes(self, self->regions[i]);
+        memory_free(self, self->regions[i], (ptx_position){0});
         free(self->regions[i]);
     }
     free(self->regions);

@@ -1,11 +1,43 @@
 #include "sim/memory/region.h"
 
+#include "base/text.h"
+
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
+    SMALLEST_MAPPING = 1 << 16, // Below this the heap is quicker, and mappings are rationed.
+    HUGE_PAGE = 1 << 21,
     LARGEST_PATTERNED = 1 << 29, // Filling more would cost memory that may never be touched.
     LARGEST_TRUSTED = 1 << 16,   // In more random data than this, one word may match by chance.
 };
+
+void *sparse_map(uint64_t size)
+{
+    if (size < SMALLEST_MAPPING)
+        return allocate(size, 1);
+    void *start = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        out_of_memory();
+    return start;
+}
+
+void sparse_unmap(void *start, uint64_t size)
+{
+    if (size < SMALLEST_MAPPING)
+        free(start);
+    else if (start)
+        munmap(start, size);
+}
+
+void sparse_expect_dense(void *start, uint64_t size)
+{
+    uint64_t lead = -(uintptr_t)start % HUGE_PAGE;
+    if (size >= lead + HUGE_PAGE)
+        madvise((uint8_t *)start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
 
 uint64_t unset_pattern(uint64_t offset, unsigned size)
 {
@@ -210,7 +242,7 @@ void region_copy(region *to, uint64_t to_offset, const region *from, uint64_t fr
         region_write(to, to_offset, from->bytes + from_offset, size);
         return;
     }
-    if (!region_is_host_visible(to) && to->unset_count == to->size && !to->origins &&
+    if (!region_is_host_visible(to) && is_untouched(to, to_offset, size) &&
         is_untouched(from, from_offset, size))
         return;
     // Within one region, go in the direction that reads each byte before it is overwritten.

@@ -6,8 +6,14 @@
 #ifndef PITFALLS_SIM_MEMORY_REGION_H
 #define PITFALLS_SIM_MEMORY_REGION_H
 
-#include "sim/memory/sparse.h"
 #include "sim/ptx/module.h"
+
+/** Zeroed memory that costs nothing until it is touched, for state that is kept for each byte. */
+void *sparse_map(uint64_t size);
+/** Returns it; NULL is allowed. */
+void sparse_unmap(void *start, uint64_t size);
+/** Says that all of a part of such memory will be touched, which makes touching it quicker. */
+void sparse_expect_dense(void *start, uint64_t size);
 
 /** Where a region came from. */
 typedef enum region_kind {
@@ -68,7 +74,6 @@ void region_add_note(region *self, region_note *note, note_release *release);
 void region_drop_note(region *self, region_note *note);
 /** Drops every note, and frees what is known of each byte. */
 void region_release(region *self);
-/** Whether host code can reach the region's bytes. */
 bool region_is_host_visible(const region *self);
 /** Says that most of a region will be touched, which makes touching it quicker. */
 void region_expect_dense(region *self);

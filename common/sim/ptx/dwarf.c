@@ -148,40 +148,19 @@ static attribute_value read_value(unit *self, uint64_t form)
     return value;
 }
 
-/** Where a number goes in an entry, or NULL if it is not kept. */
-static uint64_t *field_for(dwarf_entry *entry, uint64_t attribute)
-{
-    switch (attribute) {
-    case DW_AT_byte_size:
-        return &entry->byte_size;
-    case DW_AT_encoding:
-        return &entry->encoding;
-    case DW_AT_low_pc:
-        return &entry->low_pc;
-    case DW_AT_high_pc:
-        return &entry->high_pc;
-    case DW_AT_count:
-        return &entry->count;
-    case DW_AT_type:
-        return &entry->type;
-    case DW_AT_abstract_origin:
-    case DW_AT_specification:
-        return &entry->origin;
-    case DW_AT_decl_file:
-    case DW_AT_call_file:
-        return &entry->file;
-    case DW_AT_decl_line:
-    case DW_AT_call_line:
-        return &entry->line;
-    default:
-        return NULL;
-    }
-}
+#define FIELD(attribute, name) [DW_AT_##attribute] = offsetof(dwarf_entry, name)
+/** Where each attribute's number goes in an entry, or 0 if it is not kept. */
+static const size_t fields[] = {
+    FIELD(byte_size, byte_size),    FIELD(encoding, encoding),    FIELD(low_pc, low_pc),
+    FIELD(high_pc, high_pc),        FIELD(count, count),          FIELD(type, type),
+    FIELD(abstract_origin, origin), FIELD(specification, origin), FIELD(decl_file, file),
+    FIELD(call_file, file),         FIELD(decl_line, line),       FIELD(call_line, line),
+};
 
 static void keep_value(const unit *self, dwarf_entry *entry, uint64_t attribute,
                        attribute_value value)
 {
-    uint64_t *field = field_for(entry, attribute);
+    size_t field = attribute < COUNT_OF(fields) ? fields[attribute] : 0;
     if (attribute == DW_AT_name && value.holds == STRING) {
         entry->name = (const char *)value.block.next;
     } else if (attribute == DW_AT_location) {
@@ -193,7 +172,7 @@ static void keep_value(const unit *self, dwarf_entry *entry, uint64_t attribute,
         entry->count = value.number + 1;
     } else if (field &&
                (value.holds == NUMBER || (value.holds == REFERENCE && attribute != DW_AT_count))) {
-        *field = value.number;
+        memcpy((char *)entry + field, &value.number, sizeof value.number);
     }
 }
 

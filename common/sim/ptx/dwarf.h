@@ -12,7 +12,6 @@ typedef struct dwarf_cursor {
     size_t left;
 } dwarf_cursor;
 
-/** The tags that matter here. */
 typedef enum dwarf_tag {
     DW_TAG_array_type = 0x01,
     DW_TAG_formal_parameter = 0x05,

@@ -15,16 +15,6 @@ enum operation {
 };
 enum { MAX_ORIGINS = 4 };
 
-/** A type's layout. Whatever is unknown or does not apply is 0. */
-typedef struct dwarf_layout {
-    uint64_t size;
-    uint64_t element_size; /**< Of an array's innermost element. */
-    uint64_t target_size;  /**< Of what a pointer or reference leads to. */
-    ptx_type element_type; /**< Of the innermost element, or of the whole if it is no array. */
-    ptx_type target_type;  /**< Likewise, of what a pointer leads to. */
-    uint32_t dimensions[PTX_MAX_DIMENSIONS]; /**< An array's extents, if they all fit. */
-} dwarf_layout;
-
 /** An inlined call whose entry's children are being visited. */
 typedef struct open_call {
     size_t depth;
@@ -40,10 +30,11 @@ typedef struct namer {
     arena calls;
 } namer;
 
-/** A variable of the source. */
+/** A variable of the source. Whatever is unknown or does not apply is 0. */
 typedef struct described {
     ptx_source_name source;
-    dwarf_layout layout;
+    uint64_t size;
+    uint64_t target; /**< A reference to the type that a plain pointer leads to. */
 } described;
 
 /** No real type is this many steps deep, but a damaged one may be a cycle. */
@@ -87,62 +78,49 @@ static uint64_t product_or_zero(uint64_t a, uint64_t b)
     return __builtin_mul_overflow(a, b, &product) ? 0 : product;
 }
 
-/** Multiplies the layout by an array's extents, and counts them in `rank`. */
-static void add_dimensions(const dwarf_tree *tree, const dwarf_entry *array, dwarf_layout *layout,
+/** Multiplies the size by an array's extents, and counts them in `rank`. */
+static void add_dimensions(const dwarf_tree *tree, const dwarf_entry *array, described *variable,
                            size_t *rank)
 {
     const dwarf_entry *end = tree->entries + tree->count;
     const dwarf_entry *range = array + 1;
     for (; range < end && range->depth > array->depth; range++, ++*rank) {
         if (range->tag != DW_TAG_subrange_type || *rank == MAX_STEPS) {
-            layout->size = 0;
+            variable->size = 0;
             return;
         }
-        layout->size = product_or_zero(layout->size, range->count);
+        variable->size = product_or_zero(variable->size, range->count);
         if (*rank < PTX_MAX_DIMENSIONS)
-            layout->dimensions[*rank] = (uint32_t)range->count;
+            variable->source.dimensions[*rank] = (uint32_t)range->count;
     }
     if (range == array + 1)
-        layout->size = 0;
+        variable->size = 0;
 }
 
-/** The layout but for its target. `*target` is what a plain pointer leads to. */
-static dwarf_layout measure(const dwarf_tree *tree, uint64_t reference, uint64_t *target)
+/** A nameless variable of the type that a reference means. */
+static described measure(const dwarf_tree *tree, uint64_t reference)
 {
-    dwarf_layout layout = {.size = 1};
+    described variable = {.size = 1};
     size_t rank = 0;
     const dwarf_entry *type = dwarf_find(tree, reference);
     for (int step = 0; type && (only_renames(type) || type->tag == DW_TAG_array_type); step++) {
         if (type->tag == DW_TAG_array_type)
-            add_dimensions(tree, type, &layout, &rank);
+            add_dimensions(tree, type, &variable, &rank);
         type = step < MAX_STEPS ? dwarf_find(tree, type->type) : NULL;
     }
     if (!type)
-        return (dwarf_layout){0};
+        return (described){0};
 
     uint64_t element_size = is_pointer(type) ? POINTER_SIZE : type->byte_size;
-    layout.size = product_or_zero(layout.size, element_size);
-    layout.element_type = fundamental_type(type);
+    variable.size = product_or_zero(variable.size, element_size);
+    variable.source.element_type = fundamental_type(type);
     if (rank > 0)
-        layout.element_size = element_size;
+        variable.source.element_size = (uint32_t)element_size;
     else if (is_pointer(type))
-        *target = type->type;
-    if (rank > PTX_MAX_DIMENSIONS || layout.size == 0)
-        memset(layout.dimensions, 0, sizeof layout.dimensions);
-    return layout;
-}
-
-/** The layout of the type that a reference means. */
-static dwarf_layout dwarf_layout_of(const dwarf_tree *tree, uint64_t type)
-{
-    uint64_t target = 0;
-    dwarf_layout layout = measure(tree, type, &target);
-    if (target) {
-        dwarf_layout led_to = measure(tree, target, &target);
-        layout.target_size = led_to.size;
-        layout.target_type = led_to.element_type;
-    }
-    return layout;
+        variable.target = type->type;
+    if (rank > PTX_MAX_DIMENSIONS || variable.size == 0)
+        memset(variable.source.dimensions, 0, sizeof variable.source.dimensions);
+    return variable;
 }
 
 static ptx_name *name_of(namer *self, const char *text)
@@ -176,24 +154,22 @@ static described describe(namer *self, const dwarf_entry *entry)
 {
     for (int i = 0; i < MAX_ORIGINS && !entry->type && dwarf_find(&self->tree, entry->origin); i++)
         entry = dwarf_find(&self->tree, entry->origin);
-    described variable = {.layout = dwarf_layout_of(&self->tree, entry->type)};
-    ptx_source_name *source = &variable.source;
+    described variable = measure(&self->tree, entry->type);
     if (entry->name && *entry->name)
-        source->name = arena_adopt(self->parser->module->arena, demangle_variable(entry->name));
-    source->declared = position_of(self, entry);
-    source->element_size = (uint32_t)variable.layout.element_size;
-    source->element_type = variable.layout.element_type;
-    memcpy(source->dimensions, variable.layout.dimensions, sizeof source->dimensions);
+        variable.source.name =
+            arena_adopt(self->parser->module->arena, demangle_variable(entry->name));
+    variable.source.declared = position_of(self, entry);
     return variable;
 }
 
 /** The name of a register or parameter, where a pointer stands for the array that it leads to. */
-static ptx_source_name as_value(const described *variable)
+static ptx_source_name as_value(const namer *self, const described *variable)
 {
     ptx_source_name source = variable->source;
     if (source.element_type == PTX_B64 && !source.element_size) {
-        source.element_size = (uint32_t)variable->layout.target_size;
-        source.element_type = variable->layout.target_type;
+        described target = measure(&self->tree, variable->target);
+        source.element_size = (uint32_t)target.size;
+        source.element_type = target.source.element_type;
     }
     return source;
 }
@@ -209,17 +185,18 @@ static void name_register(namer *self, uint64_t number, const described *variabl
         table_find(&self->parser->scope.names, text + start, sizeof text - start);
     ptx_register *holder = name ? name->described_register : NULL;
     if (holder && !holder->source.name)
-        holder->source = as_value(variable);
+        holder->source = as_value(self, variable);
 }
 
-static void name_memory(ptx_variable *holder, uint64_t offset, const described *variable)
+static void name_memory(namer *self, ptx_variable *holder, uint64_t offset,
+                        const described *variable)
 {
-    uint64_t size = variable->layout.size;
+    uint64_t size = variable->size;
     if (holder->space == PTX_LOCAL) {
         if (size > 0 && offset < holder->size && size <= holder->size - offset)
             APPEND(holder->parts, holder->part_count, (ptx_part){offset, size, variable->source});
     } else if (offset == 0 && variable->source.name) {
-        holder->source = holder->space == PTX_PARAM ? as_value(variable) : variable->source;
+        holder->source = holder->space == PTX_PARAM ? as_value(self, variable) : variable->source;
     }
 }
 
@@ -235,7 +212,7 @@ static void apply_address(namer *self, dwarf_cursor expression, const described 
     }
     const ptx_name *symbol = symbol_at(self, address);
     if (symbol && symbol->described)
-        name_memory(symbol->described, offset, variable);
+        name_memory(self, symbol->described, offset, variable);
 }
 
 static void apply_expression(namer *self, dwarf_cursor expression, const described *variable)
@@ -276,19 +253,24 @@ static void visit_variable(namer *self, const dwarf_entry *entry)
     }
 }
 
-/** Makes register names mean those of `function`, which may be NULL. */
+/** Makes register names mean those of `function`. */
 static void enter_function(namer *self, ptx_function *function)
 {
     for (size_t i = 0; self->function && i < self->function->register_count; i++)
         name_of(self, self->function->registers[i].name)->described_register = NULL;
-    for (size_t i = function ? function->register_count : 0; i-- > 0;)
+    for (size_t i = function->register_count; i-- > 0;)
         name_of(self, function->registers[i].name)->described_register = &function->registers[i];
     self->function = function;
 }
 
 /** A parameter's location is often a copy of it, so match them by order when none is left out. */
-static void name_parameters(namer *self, const dwarf_entry *subprogram, ptx_function *function)
+static void visit_subprogram(namer *self, const dwarf_entry *subprogram)
 {
+    ptx_function *function = function_at(self, subprogram->low_pc);
+    if (!function)
+        return;
+    enter_function(self, function);
+
     const dwarf_entry **formals = NULL;
     size_t count = 0;
     const dwarf_entry *end = self->tree.entries + self->tree.count;
@@ -298,18 +280,9 @@ static void name_parameters(namer *self, const dwarf_entry *subprogram, ptx_func
             APPEND(formals, count, child);
     for (size_t i = 0; count == function->parameter_count && i < count; i++) {
         described formal = describe(self, formals[i]);
-        function->variables[function->result_count + i].source = as_value(&formal);
+        function->variables[function->result_count + i].source = as_value(self, &formal);
     }
     free(formals);
-}
-
-static void visit_subprogram(namer *self, const dwarf_entry *entry)
-{
-    ptx_function *function = function_at(self, entry->low_pc);
-    if (!function)
-        return;
-    enter_function(self, function);
-    name_parameters(self, entry, function);
 }
 
 /** With `-G`, `.loc` does not say what was inlined. Inner calls come later and so prevail. */

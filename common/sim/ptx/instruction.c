@@ -85,11 +85,6 @@ static ptx_operand parse_name(ptx_parser *self)
     return parse_register(self, name, declared);
 }
 
-static bool is_name(ptx_token token)
-{
-    return token.kind == TOKEN_WORD && !token_is(token, "WARP_SZ");
-}
-
 static bool is_in_memory(const ptx_operand *operand)
 {
     return operand->kind == PTX_VARIABLE || operand->kind == PTX_SYMBOL;
@@ -123,7 +118,7 @@ static ptx_operand parse_items(ptx_parser *self, ptx_operand whole, const char *
 static ptx_operand parse_address(ptx_parser *self)
 {
     ptx_operand base =
-        is_name(self->in.token) ? parse_part(self, parse_name) : parse_immediate(&self->in);
+        token_is_name(self->in.token) ? parse_part(self, parse_name) : parse_immediate(&self->in);
     ptx_operand address = {.kind = PTX_ADDRESS, .value = parse_offset(&self->in)};
     APPEND(address.items, address.item_count, base);
     return parse_items(self, address, "]");
@@ -135,10 +130,10 @@ static ptx_operand parse_simple(ptx_parser *self)
     ptx_lexer *in = &self->in;
     if (lexer_accept(in, "{"))
         return parse_items(self, (ptx_operand){.kind = PTX_VECTOR}, "}");
-    bool negated = token_is(in->token, "!") && is_name(lexer_peek(in));
+    bool negated = token_is(in->token, "!") && token_is_name(lexer_peek(in));
     if (negated)
         lexer_take(in);
-    if (!is_name(in->token))
+    if (!token_is_name(in->token))
         return parse_immediate(in);
     ptx_operand operand = parse_name(self);
     operand.negated = negated;
@@ -158,7 +153,7 @@ static ptx_type element_type(ptx_parser *self, const ptx_operand *array)
 /** The rest of `table[3]`: an address to `mov` and `cvta`, and a place in memory to the others. */
 static ptx_operand parse_subscript(ptx_parser *self, ptx_operand array, const char *opcode)
 {
-    if (is_name(self->in.token))
+    if (token_is_name(self->in.token))
         lexer_fail(&self->in, self->in.token, "a register as an array's index is not supported");
     uint64_t index = (uint64_t)parse_integer(&self->in);
     int64_t offset = (int64_t)(index * ptx_type_size(element_type(self, &array)));

@@ -9,7 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** What a token is. */
 typedef enum ptx_token_kind {
     TOKEN_END,
     TOKEN_WORD,     /**< `add`, `%r5`, `$L__BB0_1`, `_`. */
@@ -22,7 +21,6 @@ typedef enum ptx_token_kind {
     TOKEN_MARK,     /**< Punctuation or an operator. */
 } ptx_token_kind;
 
-/** A token. */
 typedef struct ptx_token {
     ptx_token_kind kind;
     const char *start;
@@ -45,13 +43,18 @@ ptx_token lexer_take(ptx_lexer *self);
 /** The token after the next one. */
 ptx_token lexer_peek(const ptx_lexer *self);
 
-/** Whether a token is spelt so. */
 static inline bool token_is(ptx_token token, const char *spelling)
 {
     size_t i = 0;
     while (i < token.length && token.start[i] == spelling[i])
         i++;
     return i == token.length && !spelling[i];
+}
+
+/** Whether a token names something, as every word does but the constant `WARP_SZ`. */
+static inline bool token_is_name(ptx_token token)
+{
+    return token.kind == TOKEN_WORD && !token_is(token, "WARP_SZ");
 }
 
 /** Takes the next token if it is spelt so. */

@@ -15,22 +15,6 @@ typedef struct place {
     uint32_t file, line, column;
 } place;
 
-ptx_lines lines_start(arena *module_arena, const char *moves)
-{
-    return (ptx_lines){
-        .module_arena = module_arena,
-        .moves = moves,
-        .files.record_size = sizeof(const char *),
-        .places.record_size = sizeof(const ptx_position *),
-    };
-}
-
-void lines_clear(ptx_lines *self)
-{
-    table_clear(&self->files);
-    table_clear(&self->places);
-}
-
 void lines_begin_function(ptx_lines *self)
 {
     table_clear(&self->places);

@@ -7,7 +7,6 @@
 #include "sim/ptx/lexer.h"
 #include "sim/ptx/syntax.h"
 
-/** The positions of a module. */
 typedef struct ptx_lines {
     arena *module_arena; /**< Owns positions and file names. */
     const char *moves;   /**< For moves_apply(). */
@@ -18,10 +17,6 @@ typedef struct ptx_lines {
     bool has_inlining;                /**< Some `.loc` had an `inlined_at`. */
 } ptx_lines;
 
-/** No positions yet. */
-ptx_lines lines_start(arena *module_arena, const char *moves);
-/** Frees what the module does not own. */
-void lines_clear(ptx_lines *self);
 /** Forgets the positions of the function before. */
 void lines_begin_function(ptx_lines *self);
 /** What follows `.loc`. */

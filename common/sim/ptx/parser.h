@@ -1,5 +1,5 @@
 /** @file
- *  The state of one parse, which descends the grammar: module.c, function.c, then variables.c and
+ *  The state of one parse, which descends the grammar: module.c, then variables.c and
  *  instruction.c. Each function is named after the rule that it reads. */
 #ifndef PITFALLS_SIM_PTX_PARSER_H
 #define PITFALLS_SIM_PTX_PARSER_H
@@ -21,7 +21,11 @@ typedef struct ptx_sections {
     size_t symbol_count;
 } ptx_sections;
 
-/** One parse. */
+/** `.alias other, function;` */
+typedef struct ptx_alias {
+    const ptx_name *other, *function;
+} ptx_alias;
+
 typedef struct ptx_parser {
     ptx_lexer in;
     ptx_module *module;
@@ -29,6 +33,8 @@ typedef struct ptx_parser {
     ptx_scope scope;
     ptx_lines lines;
     ptx_sections sections;
+    ptx_alias *aliases;
+    size_t alias_count;
     hash_table mnemonics;   /**< Instructions without operands, by spelling. */
     uint64_t initial_bytes; /**< In all initialisers so far. */
 } ptx_parser;
@@ -43,6 +49,13 @@ static inline ptx_type type_named(ptx_token token)
         if (token_is(name, ptx_type_name(type)))
             return type;
     return token_is(name, "samplerref") || token_is(name, "surfref") ? PTX_OPAQUE : PTX_NO_TYPE;
+}
+
+/** Takes a word; `what` names it in the error. */
+static inline ptx_name *parse_word(ptx_parser *self, const char *what)
+{
+    ptx_token token = lexer_expect_kind(&self->in, TOKEN_WORD, what);
+    return scope_name(&self->scope, token.start, token.length);
 }
 
 /** Appends the low `size` bytes of a value, lowest first. */

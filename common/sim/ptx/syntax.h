@@ -7,7 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** A fundamental type. */
 typedef enum ptx_type {
     PTX_NO_TYPE,
     PTX_PRED,
@@ -36,7 +35,6 @@ typedef enum ptx_type {
     PTX_OPAQUE, /**< `.texref`, `.samplerref`, `.surfref`. */
 } ptx_type;
 
-/** A state space. */
 typedef enum ptx_space {
     PTX_GENERIC,
     PTX_GLOBAL,
@@ -107,7 +105,7 @@ typedef struct ptx_register {
     ptx_source_name source; /**< The variable that DWARF says it holds. */
 } ptx_register;
 
-/** What an operand is. */
+/** Those from PTX_SPECIAL to PTX_SYMBOL are the values that can only be read. */
 typedef enum ptx_operand_kind {
     PTX_REGISTER, /**< `index` into the function's registers. */
     PTX_SPECIAL,  /**< `name` is "%tid.x", "%laneid" and so on. */

@@ -20,11 +20,6 @@ typedef struct initialiser {
     ptx_bytes image;
 } initialiser;
 
-static bool starts_address(ptx_token token)
-{
-    return token.kind == TOKEN_WORD && !token_is(token, "WARP_SZ");
-}
-
 /** `symbol`, `symbol + 4` or `generic(symbol) + 4`. */
 static void parse_address(initialiser *self, int byte)
 {
@@ -35,8 +30,8 @@ static void parse_address(initialiser *self, int byte)
         lexer_take(in);
         lexer_take(in);
     }
-    ptx_token symbol = lexer_expect_kind(in, TOKEN_WORD, "a name");
-    relocation.symbol = scope_name(&self->parser->scope, symbol.start, symbol.length)->text;
+    ptx_token symbol = in->token;
+    relocation.symbol = parse_word(self->parser, "a name")->text;
     if (relocation.generic)
         lexer_expect(in, ")");
     relocation.addend = parse_offset(in);
@@ -53,7 +48,7 @@ static uint64_t parse_masked(initialiser *self, ptx_token mask)
     if (shift % 8 != 0 || mask.bits >> shift != UINT8_MAX)
         lexer_fail(in, mask, "a mask must select one byte");
     uint64_t value = 0;
-    if (starts_address(in->token))
+    if (token_is_name(in->token))
         parse_address(self, shift / 8);
     else
         value = ((uint64_t)parse_integer(in) & mask.bits) >> shift;
@@ -67,7 +62,7 @@ static void parse_element(initialiser *self)
     ptx_type type = self->variable->type;
     ptx_token first = in->token;
     ptx_constant value = {TOKEN_SIGNED, 0};
-    if (starts_address(first))
+    if (token_is_name(first))
         parse_address(self, -1);
     else
         value = parse_constant(in);
