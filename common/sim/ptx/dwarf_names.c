@@ -263,7 +263,6 @@ static void enter_function(namer *self, ptx_function *function)
     self->function = function;
 }
 
-/** A parameter's location is often a copy of it, so match them by order when none is left out. */
 static void visit_subprogram(namer *self, const dwarf_entry *subprogram)
 {
     ptx_function *function = function_at(self, subprogram->low_pc);
@@ -271,6 +270,7 @@ static void visit_subprogram(namer *self, const dwarf_entry *subprogram)
         return;
     enter_function(self, function);
 
+    // A parameter's location is often a copy of it, so match them by order when none is left out.
     const dwarf_entry **formals = NULL;
     size_t count = 0;
     const dwarf_entry *end = self->tree.entries + self->tree.count;

@@ -1,40 +1,23 @@
 #include "sim/ptx/expression.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { THREADS_IN_WARP = 32 };
 
-typedef enum operation {
-    EITHER,
-    BOTH,
-    OR,
-    XOR,
-    AND,
-    EQUAL,
-    UNEQUAL,
-    LESS,
-    MORE,
-    AT_MOST,
-    AT_LEAST,
-    LEFT,
-    RIGHT,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE,
-    REMAINDER,
-    NO_OPERATION,
+/** The precedences of the binary operators, from the loosest. */
+typedef enum level { EITHER, BOTH, OR, XOR, AND, EQUALITY, ORDER, SHIFT, SUM, PRODUCT } level;
+
+typedef struct operation {
+    const char *spelling;
+    level precedence;
 } operation;
 
-static const struct {
-    const char *spelling;
-    int precedence;
-} operators[] = {
-    [EITHER] = {"||", 1}, [BOTH] = {"&&", 2},      [OR] = {"|", 3},        [XOR] = {"^", 4},
-    [AND] = {"&", 5},     [EQUAL] = {"==", 6},     [UNEQUAL] = {"!=", 6},  [LESS] = {"<", 7},
-    [MORE] = {">", 7},    [AT_MOST] = {"<=", 7},   [AT_LEAST] = {">=", 7}, [LEFT] = {"<<", 8},
-    [RIGHT] = {">>", 8},  [ADD] = {"+", 9},        [SUBTRACT] = {"-", 9},  [MULTIPLY] = {"*", 10},
-    [DIVIDE] = {"/", 10}, [REMAINDER] = {"%", 10},
+static const operation operations[] = {
+    {"||", EITHER},   {"&&", BOTH}, {"|", OR},    {"^", XOR},     {"&", AND},     {"==", EQUALITY},
+    {"!=", EQUALITY}, {"<", ORDER}, {">", ORDER}, {"<=", ORDER},  {">=", ORDER},  {"<<", SHIFT},
+    {">>", SHIFT},    {"+", SUM},   {"-", SUM},   {"*", PRODUCT}, {"/", PRODUCT}, {"%", PRODUCT},
 };
 
 typedef union float_bits {
@@ -85,51 +68,47 @@ ptx_constant constant_to_float(ptx_constant value, ptx_token_kind kind)
     return (ptx_constant){TOKEN_FLOAT32, (float_bits){(float)to_double(value)}.bits};
 }
 
-static bool is_comparison(operation how)
+/** `relation` is the one of "<", "=" and ">" that holds, or "?" beside a NaN. */
+static ptx_constant compare(operation how, const char *relation)
 {
-    return how >= EQUAL && how <= AT_LEAST;
-}
-
-static ptx_constant compare(operation how, bool less, bool equal, bool more)
-{
-    const bool holds[] = {[EQUAL] = equal, [UNEQUAL] = !equal,        [LESS] = less,
-                          [MORE] = more,   [AT_MOST] = less || equal, [AT_LEAST] = more || equal};
-    return from_truth(holds[how]);
+    bool is_spelt = strstr(how.spelling, relation);
+    return from_truth(how.spelling[0] == '!' ? !is_spelt : is_spelt);
 }
 
 static bool fold_floats(operation how, double a, double b, ptx_constant *result)
 {
-    if (is_comparison(how))
-        *result = compare(how, (a < b), a == b, (a > b));
-    else if (how == ADD || how == SUBTRACT)
-        *result = from_double(how == ADD ? a + b : a - b);
-    else if (how == MULTIPLY || how == DIVIDE)
-        *result = from_double(how == MULTIPLY ? a * b : a / b);
+    char sign = how.spelling[0];
+    if (how.precedence == EQUALITY || how.precedence == ORDER)
+        *result = compare(how, a < b ? "<" : a > b ? ">" : a == b ? "=" : "?");
+    else if (sign == '+' || sign == '-')
+        *result = from_double(sign == '+' ? a + b : a - b);
+    else if (sign == '*' || sign == '/')
+        *result = from_double(sign == '*' ? a * b : a / b);
     else
         return false;
     return true;
 }
 
-static uint64_t fold_bits(operation how, uint64_t a, uint64_t b, bool is_signed)
+static uint64_t fold_bits(char sign, uint64_t a, uint64_t b, bool is_signed)
 {
-    switch (how) {
-    case OR:
+    switch (sign) {
+    case '|':
         return a | b;
-    case XOR:
+    case '^':
         return a ^ b;
-    case AND:
+    case '&':
         return a & b;
-    case LEFT:
+    case '<':
         return a << (b & 63);
-    case RIGHT:
+    case '>':
         return is_signed ? (uint64_t)((int64_t)a >> (b & 63)) : a >> (b & 63);
-    case ADD:
+    case '+':
         return a + b;
-    case SUBTRACT:
+    case '-':
         return a - b;
-    case MULTIPLY:
+    case '*':
         return a * b;
-    case DIVIDE:
+    case '/':
         if (!is_signed)
             return a / b;
         return (int64_t)b == -1 ? -a : (uint64_t)((int64_t)a / (int64_t)b);
@@ -140,18 +119,18 @@ static uint64_t fold_bits(operation how, uint64_t a, uint64_t b, bool is_signed)
 
 static bool fold_integers(operation how, ptx_constant a, ptx_constant b, ptx_constant *result)
 {
-    bool is_shift = how == LEFT || how == RIGHT;
-    bool is_signed = a.kind == TOKEN_SIGNED && (is_shift || b.kind == TOKEN_SIGNED);
+    char sign = how.spelling[0];
+    bool is_signed = a.kind == TOKEN_SIGNED && (how.precedence == SHIFT || b.kind == TOKEN_SIGNED);
     bool less = is_signed ? (int64_t)a.bits < (int64_t)b.bits : a.bits < b.bits;
-    if ((how == DIVIDE || how == REMAINDER) && b.bits == 0)
+    if ((sign == '/' || sign == '%') && b.bits == 0)
         return false;
-    if (how == EITHER || how == BOTH)
-        *result = from_truth(how == BOTH ? a.bits && b.bits : a.bits || b.bits);
-    else if (is_comparison(how))
-        *result = compare(how, less, a.bits == b.bits, !less && a.bits != b.bits);
+    if (how.precedence == EITHER || how.precedence == BOTH)
+        *result = from_truth(how.precedence == BOTH ? a.bits && b.bits : a.bits || b.bits);
+    else if (how.precedence == EQUALITY || how.precedence == ORDER)
+        *result = compare(how, less ? "<" : a.bits == b.bits ? "=" : ">");
     else
         *result = (ptx_constant){is_signed ? TOKEN_SIGNED : TOKEN_UNSIGNED,
-                                 fold_bits(how, a.bits, b.bits, is_signed)};
+                                 fold_bits(sign, a.bits, b.bits, is_signed)};
     return true;
 }
 
@@ -216,36 +195,34 @@ static ptx_constant parse_unary(ptx_lexer *in)
     return value;
 }
 
-static operation operation_of(ptx_token token)
+static const operation *operation_of(ptx_token token)
 {
     if (token.kind != TOKEN_MARK || strchr(",;]}", *token.start))
-        return NO_OPERATION;
-    operation how = EITHER;
-    while (how < NO_OPERATION && !token_is(token, operators[how].spelling))
-        how++;
-    return how;
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(operations); i++)
+        if (token_is(token, operations[i].spelling))
+            return &operations[i];
+    return NULL;
 }
 
-static ptx_constant parse_binary(ptx_lexer *in, int least_precedence)
+static ptx_constant parse_binary(ptx_lexer *in, level loosest)
 {
     ptx_constant left = parse_unary(in);
-    for (;;) {
-        operation how = operation_of(in->token);
-        if (how == NO_OPERATION || operators[how].precedence < least_precedence)
-            return left;
+    for (const operation *how; (how = operation_of(in->token)) && how->precedence >= loosest;) {
         ptx_token mark = lexer_take(in);
-        ptx_constant right = parse_binary(in, operators[how].precedence + 1);
+        ptx_constant right = parse_binary(in, how->precedence + 1);
         bool is_folded = constant_is_float(left) || constant_is_float(right)
-                             ? fold_floats(how, to_double(left), to_double(right), &left)
-                             : fold_integers(how, left, right, &left);
+                             ? fold_floats(*how, to_double(left), to_double(right), &left)
+                             : fold_integers(*how, left, right, &left);
         if (!is_folded)
-            lexer_fail(in, mark, "`%s` has no value for these operands", operators[how].spelling);
+            lexer_fail(in, mark, "`%s` has no value for these operands", how->spelling);
     }
+    return left;
 }
 
 ptx_constant parse_constant(ptx_lexer *in)
 {
-    ptx_constant condition = parse_binary(in, 0);
+    ptx_constant condition = parse_binary(in, EITHER);
     if (!lexer_accept(in, "?") || !lexer_descend(in))
         return condition;
     ptx_constant if_true = parse_constant(in);
