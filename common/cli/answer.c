@@ -67,8 +67,5 @@ const command command_answer = {
         "at fault. If it finds nothing, it says what was checked. The exit status is that of "
         "`pitfalls diagnose`.",
     .options = {answer_options, compiler_options, limit_options},
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
-    .takes_arguments = true,
     .run = run_answer,
 };

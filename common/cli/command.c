@@ -55,12 +55,16 @@ static bool refuse_option(const command *self, int code, const char *word, failu
 
 static bool check_operands(const command *self, GStrv operands, failure *why)
 {
-    if (g_strv_length(operands) < self->min_operands)
+    g_auto(GStrv) names = text_captures(self->operands, "(?<!-- )\\b([A-Z_]+)");
+    bool repeats = strstr(self->operands, "...") != NULL;
+    size_t most = repeats ? SIZE_MAX : strings_count(names);
+    size_t least = *self->operands == '[' ? 0 : repeats ? 1 : most;
+    if (g_strv_length(operands) < least)
         return fail(why, STATUS_USAGE, "something is missing. Usage: pitfalls %s %s", self->name,
                     self->operands);
-    return g_strv_length(operands) <= self->max_operands ||
-           fail(why, STATUS_USAGE, "'%s' was not expected. Usage: pitfalls %s %s",
-                operands[self->max_operands], self->name, self->operands);
+    return g_strv_length(operands) <= most ||
+           fail(why, STATUS_USAGE, "'%s' was not expected. Usage: pitfalls %s %s", operands[most],
+                self->name, self->operands);
 }
 
 bool command_parse(const command *self, int count, char **words, invocation *call, failure *why)
@@ -88,7 +92,8 @@ bool command_parse(const command *self, int count, char **words, invocation *cal
             return refuse_option(self, code, words[optind - 1], why);
     }
     for (int i = optind; i < count; i++)
-        STRINGS_ADD(self->takes_arguments ? &call->arguments : &call->operands, words[i]);
+        STRINGS_ADD(strstr(self->operands, "[-- ARGS]") ? &call->arguments : &call->operands,
+                    words[i]);
     return option_value(call, "help") || check_operands(self, call->operands, why);
 }
 
@@ -319,6 +324,5 @@ const command command_help = {
     .summary = "describe a command",
     .description = "Lists the commands, or describes one of them.",
     .options = {help_options},
-    .max_operands = 1,
     .run = run_help,
 };

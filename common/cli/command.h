@@ -28,22 +28,20 @@ typedef struct invocation {
     given_option *options; /**< In the order given. */
     size_t option_count;
     GStrv operands;  /**< What is neither an option nor for the program; never NULL. */
-    GStrv arguments; /**< What follows `--`, for a command that `takes_arguments`. */
+    GStrv arguments; /**< What follows `--`, for a command that has ARGS. */
 } invocation;
 
 enum { COMMAND_MAX_TABLES = 6 };
-/** For `max_operands`. */
-#define ANY_NUMBER SIZE_MAX
 
 typedef struct command {
     const char *name;
-    const char *operands;    /**< "FILE... [-- ARGS]"; "" for none. */
+    /** Both the usage and the rule: "", "DIR", "[CHAPTER]" or "FILE...". If it ends in
+     *  " [-- ARGS]", what follows `--` is for the program that the command runs. */
+    const char *operands;
     const char *summary;     /**< One line for the list of commands, without a full stop. */
     const char *description; /**< Its help wraps this, and "\n" ends a paragraph. */
     const option_spec *options[COMMAND_MAX_TABLES];
-    size_t min_operands, max_operands;
-    bool takes_arguments; /**< Whether what follows `--` is for the program that it runs. */
-    bool hidden;          /**< Left out of the help, the man page and completion. */
+    bool hidden; /**< Left out of the help, the man page and completion. */
     /** Does the work. If it records a failure, `main` prints that and exits with its status. */
     exit_status (*run)(const invocation *call, failure *why);
 } command;

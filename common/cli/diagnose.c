@@ -51,8 +51,5 @@ const command command_diagnose = {
         "the report goes to standard error.\n"
         "With --device gpu it runs on the card, under compute-sanitizer if that is installed.",
     .options = {report_options, compiler_options, target_options, limit_options},
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
-    .takes_arguments = true,
     .run = run_diagnose,
 };

@@ -37,21 +37,17 @@ static bool make_check(const health_check *check, const installation *home, cons
     return good;
 }
 
-/** The other commands tell only a few faults, and nothing of what is merely absent. */
-static void warn_of_course(const catalogue *course)
+static exit_status run(const invocation *call, failure *why)
 {
-    exercise_warn_of_faults(course->chapters, course->count, SIZE_MAX);
-    for (size_t i = 0; i < course->count; i++) {
-        const schema_notes *notes = &course->chapters[i].notes;
+    // The other commands tell only a few faults, and nothing of what is merely absent.
+    exercise_warn_of_faults(call->chapters.chapters, call->chapters.count, SIZE_MAX);
+    for (size_t i = 0; i < call->chapters.count; i++) {
+        const schema_notes *notes = &call->chapters.chapters[i].notes;
         g_autofree char *keys = strings_join(&notes->omissions, ", ");
         if (*keys)
             terminal_warn("%s: a complete chapter also has %s", notes->file, keys);
     }
-}
 
-static exit_status run(const invocation *call, failure *why)
-{
-    warn_of_course(&call->chapters);
     g_auto(scratch_folder) scratch = folder_make_scratch(NULL, why);
     // On a full disk every tool would seem broken.
     if (!scratch || !machine_has_room(scratch, ROOM_FOR_PROBES, why))

@@ -48,7 +48,7 @@ void exercise_turn_to(exercise *self, progress *state, const chapter *lesson)
     self->source = workspace_path(self->root, lesson, lesson->source);
     self->shown = path_for_display(self->source);
     exercise_warn_of_faults(lesson, 1, 1);
-    progress_visit(state, lesson);
+    json_object_set_new(state->record, "current", json_string(lesson->id));
     exercise_save_progress(self, state);
 }
 

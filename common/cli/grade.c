@@ -245,8 +245,6 @@ const command command_grade = {
         "The status is 0 when all was graded, whatever the scores; 1 when a submission was "
         "ambiguous, unreadable or suspect; and 3 when something could not be graded.",
     .options = {options, job_options},
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
     .run = run,
 };
 
@@ -306,8 +304,6 @@ const command command_grade_one = {
     .summary = "test one file within limits and print its mark",
     .description = "This is the job that `pitfalls grade` runs inside its sandbox.",
     .options = {job_options},
-    .min_operands = 3,
-    .max_operands = 3,
     .hidden = true,
     .run = run_job,
 };

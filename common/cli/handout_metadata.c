@@ -31,8 +31,6 @@ const command command_handout_metadata = {
     .operands = "DIR",
     .summary = "write the metadata and remedies, less their fixes, under DIR",
     .description = "This is a step of `make handout`.",
-    .min_operands = 1,
-    .max_operands = 1,
     .hidden = true,
     .run = run,
 };

@@ -49,6 +49,5 @@ const command command_hint = {
     .summary = "show one more hint",
     .description = "Shows the chapter's hints one at a time: where to look, why it happens, and "
                    "what to change. After the last, it shows them all again.",
-    .max_operands = 1,
     .run = run_hint,
 };

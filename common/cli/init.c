@@ -46,7 +46,5 @@ const command command_init = {
                    "to read. It adds a README, the primer and a copy of lesson.h.\n"
                    "Run on an existing workspace, it adds new chapters and updates the files that "
                    "you have not edited. It never touches one that you have.",
-    .min_operands = 1,
-    .max_operands = 1,
     .run = run_init,
 };

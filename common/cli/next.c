@@ -5,6 +5,21 @@
 #include "cli/terminal.h"
 #include "os/files.h"
 
+/** Prints Markdown with a blank line after each paragraph. Plain ones are wrapped afresh. */
+static void print_paragraphs(const char *markdown)
+{
+    g_auto(GStrv) paragraphs = g_regex_split_simple("^\n+|\n\n+|\n$", markdown, G_REGEX_RAW, 0);
+    for (char **text = paragraphs; *text; text++) {
+        if (!**text)
+            continue;
+        if (strchr("|-* ", **text) || strstr(*text, "\n- ") || strstr(*text, "\n  "))
+            puts(*text);
+        else
+            terminal_wrap(stdout, g_strdelimit(*text, "\n", ' '), "");
+        putchar('\n');
+    }
+}
+
 /** Prints the section of a chapter's text whose heading speaks of the task. */
 static void print_task(const chapter *lesson)
 {
@@ -19,14 +34,14 @@ static void print_task(const chapter *lesson)
         else if (inside && !g_str_has_prefix(line, "<!--") && !g_str_has_prefix(line, "```"))
             g_string_append_printf(task, "%s\n", line);
     }
-    terminal_paragraphs(stdout, task->str);
+    print_paragraphs(task->str);
     source_free(&text);
 }
 
 void student_open(const exercise *work)
 {
     terminal_print(stdout, TONE_STRONG, "%s: %s\n\n", work->chapter->id, work->chapter->title);
-    terminal_paragraphs(stdout, work->chapter->summary);
+    print_paragraphs(work->chapter->summary);
     print_task(work->chapter);
     g_autofree char *text = workspace_path(work->root, work->chapter, "README.md");
     g_autofree char *shown = path_for_display(text);

@@ -32,7 +32,5 @@ const command command_run = {
                    "reports what the simulator found. Without a workspace it runs the chapter "
                    "as shipped.",
     .options = {target_options, report_options, limit_options},
-    .max_operands = 1,
-    .takes_arguments = true,
     .run = run_run,
 };

@@ -49,7 +49,5 @@ const command command_search = {
     .description = "Lists up to five chapters, best first, one a line. TEXT is a question in your "
                    "own words or a pasted error; - reads it from standard input, and text that "
                    "starts with a dash goes after --. With no match the exit status is 1.",
-    .min_operands = 1,
-    .max_operands = ANY_NUMBER,
     .run = run_search,
 };

@@ -51,6 +51,5 @@ const command command_solution = {
     .description =
         "Shows what would have to change in your file to make it the solution, and "
         "where that is explained. Your file is not touched. Other fixes may be right too.",
-    .max_operands = 1,
     .run = run_solution,
 };

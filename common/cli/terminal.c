@@ -4,6 +4,8 @@
 
 #include <unistd.h>
 
+enum { TERMINAL_WIDTH = 80 };
+
 static const char *const tone_codes[] = {
     [TONE_PLAIN] = "0", [TONE_STRONG] = "1", [TONE_FAINT] = "2",
     [TONE_GOOD] = "32", [TONE_BAD] = "31",   [TONE_CAUTION] = "33",
@@ -41,20 +43,6 @@ void terminal_wrap(FILE *out, const char *text, const char *indent)
 {
     g_autofree char *printable = prose_printable(text);
     prose_wrap(out, printable, indent, TERMINAL_WIDTH);
-}
-
-void terminal_paragraphs(FILE *out, const char *markdown)
-{
-    g_auto(GStrv) paragraphs = g_regex_split_simple("^\n+|\n\n+|\n$", markdown, G_REGEX_RAW, 0);
-    for (char **text = paragraphs; *text; text++) {
-        if (!**text)
-            continue;
-        if (strchr("|-* ", **text) || strstr(*text, "\n- ") || strstr(*text, "\n  "))
-            fprintf(out, "%s\n", *text);
-        else
-            terminal_wrap(out, g_strdelimit(*text, "\n", ' '), "");
-        fputc('\n', out);
-    }
 }
 
 void terminal_warn(const char *format, ...)

@@ -17,8 +17,6 @@ bool terminal_has_colour(FILE *out);
 void terminal_print(FILE *out, tone style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /** Prints wrapped text that may have come from a student's program, each line after `indent`. */
 void terminal_wrap(FILE *out, const char *text, const char *indent);
-/** Prints Markdown with a blank line after each paragraph. Plain ones are wrapped afresh. */
-void terminal_paragraphs(FILE *out, const char *markdown);
 /** Says on standard error what is amiss, though the command goes on. */
 void terminal_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /** Says what to do next, as the last line of a command, unless `PITFALLS_NO_NEXT` is set. */
@@ -29,8 +27,5 @@ void terminal_next(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void terminal_progress(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /** Wipes that line. Call it before printing anything else. */
 void terminal_progress_end(void);
-
-/** The width that prose is wrapped to. */
-enum { TERMINAL_WIDTH = 80 };
 
 #endif

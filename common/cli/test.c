@@ -164,6 +164,5 @@ const command command_test = {
                    "apply to each test.\n"
                    "A pass is recorded only on the simulator and without --optimize.",
     .options = {target_options, limit_options},
-    .max_operands = 1,
     .run = run_test,
 };

@@ -109,7 +109,5 @@ const command command_trace = {
         "The trace goes to standard output. The program's own output and its diagnosis go to "
         "standard error, and the exit status is that of the diagnosis.",
     .options = {trace_options, compiler_options, limit_options},
-    .max_operands = ANY_NUMBER,
-    .takes_arguments = true,
     .run = run_trace,
 };

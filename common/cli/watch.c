@@ -172,6 +172,5 @@ const command command_watch = {
         "Tests your exercise now, and again each time that you save it. Press h for a "
         "hint, n for the next unsolved chapter, r to test again, and q or Ctrl-C to quit.",
     .options = {target_options, limit_options},
-    .max_operands = 1,
     .run = run_watch,
 };

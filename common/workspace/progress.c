@@ -150,8 +150,3 @@ const chapter *progress_current(const progress *self, const catalogue *chapters)
         current = progress_unsolved(self, chapters, NULL);
     return current ? current : chapters->chapters;
 }
-
-void progress_visit(progress *self, const chapter *lesson)
-{
-    json_object_set_new(self->record, "current", json_string(lesson->id));
-}

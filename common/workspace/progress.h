@@ -11,7 +11,7 @@
 
 typedef struct progress {
     const char *root;
-    json_t *record;
+    json_t *record; /**< Its "current" is the chapter last worked on. */
     FILE *lock;
     failure obstacle; /**< Why it cannot be saved, if that is known already. */
     char *notice;     /**< For the user, if there was a file and it could not be used. */
@@ -47,7 +47,5 @@ const chapter *progress_unsolved(const progress *self, const catalogue *chapters
                                  const chapter *after);
 /** The chapter last worked on, or else the first unsolved one, or else the first. */
 const chapter *progress_current(const progress *self, const catalogue *chapters);
-/** Makes a chapter the one last worked on. */
-void progress_visit(progress *self, const chapter *lesson);
 
 #endif

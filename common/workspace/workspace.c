@@ -2,28 +2,23 @@
 
 #include "os/files.h"
 
+#include <libgen.h>
+
 static bool is_workspace(const char *folder)
 {
     g_autofree char *state = g_build_filename(folder, WORKSPACE_STATE, NULL);
     return folder_exists(state);
 }
 
-static char *find_upwards(const char *folder)
-{
-    if (is_workspace(folder))
-        return g_strdup(folder);
-    g_autofree char *parent = g_path_get_dirname(folder);
-    return g_str_equal(parent, folder) ? NULL : find_upwards(parent);
-}
-
 char *workspace_find(const installation *home)
 {
     // Not g_get_current_dir(), which keeps the links that the shell came through.
     g_autofree char *here = realpath(".", NULL);
-    char *root = here ? find_upwards(here) : NULL;
-    if (!root && home->default_workspace && is_workspace(home->default_workspace))
-        root = realpath(home->default_workspace, NULL);
-    return root;
+    for (char *folder = here; folder; folder = g_str_equal(folder, "/") ? NULL : dirname(folder))
+        if (is_workspace(folder))
+            return g_strdup(folder);
+    const char *fallback = home->default_workspace;
+    return fallback && is_workspace(fallback) ? realpath(fallback, NULL) : NULL;
 }
 
 char *workspace_make(const char *folder, const catalogue *chapters, failure *why)
