@@ -10,23 +10,22 @@ cudaError_t cudaMalloc(void **devPtr, size_t size)
 cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream)
 {
     BEGIN_CALL(gpu);
-    device_status status = stream_describe(gpu, stream_of(hStream), NULL);
-    return status ? call_result(status) : cudaMalloc(devPtr, size);
+    CHECK(call_result(stream_describe(gpu, stream_of(hStream), NULL)));
+    return cudaMalloc(devPtr, size);
 }
 
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
-        return call_fails_on_option(flags);
+    CHECK_OPTION(flags, flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
     return call_result(device_allocate(gpu, REGION_MANAGED, size, devPtr));
 }
 
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (flags > (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined))
-        return call_fails_on_option(flags);
+    CHECK_OPTION(
+        flags, flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
     return call_result(device_allocate(gpu, REGION_PINNED, size, pHost));
 }
 
@@ -39,15 +38,14 @@ cudaError_t cudaMallocHost(void **ptr, size_t size)
 cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height)
 {
     BEGIN_CALL(gpu);
-    return pitch ? call_result(device_allocate_rows(gpu, width, height, devPtr, pitch))
-                 : call_fails_on_null();
+    CHECK_POINTER(pitch);
+    return call_result(device_allocate_rows(gpu, width, height, devPtr, pitch));
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *box, struct cudaExtent size)
 {
     BEGIN_CALL(gpu);
-    if (!box)
-        return call_fails_on_null();
+    CHECK_POINTER(box);
     *box = (struct cudaPitchedPtr){.xsize = size.width, .ysize = size.height};
     size_t rows = 0;
     bool overflows = __builtin_mul_overflow(size.height, size.depth, &rows);

@@ -71,8 +71,7 @@ static cudaError_t copy_bytes(request self, const void *to, const void *from, si
 
 static cudaError_t copy_box(request self, const struct cudaMemcpy3DParms *box)
 {
-    if (!box)
-        return call_fails_on_null();
+    CHECK_POINTER(box);
     if (box->srcArray || box->dstArray)
         call_refuse(KIND_UNSUPPORTED, "the simulator does not support CUDA arrays");
     transfer_size size = {box->extent.width, box->extent.height, box->extent.depth};
@@ -166,8 +165,8 @@ cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int s
                                 size_t count, cudaStream_t handle)
 {
     BEGIN_CALL(gpu);
-    if (check_ordinal(dstDevice) || check_ordinal(srcDevice))
-        return cudaErrorInvalidDevice;
+    CHECK(check_ordinal(dstDevice));
+    CHECK(check_ordinal(srcDevice));
     return cudaMemcpyAsync(dst, src, count, cudaMemcpyDeviceToDevice, handle);
 }
 
@@ -181,8 +180,8 @@ cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol)
 {
     BEGIN_CALL(gpu);
     const region *variable = NULL;
-    if (registry_variable(symbol, &variable) || !devPtr)
-        return variable ? call_fails_on_null() : cudaErrorInvalidSymbol;
+    CHECK(registry_variable(symbol, &variable));
+    CHECK_POINTER(devPtr);
     *devPtr = (void *)variable->address;
     return cudaSuccess;
 }
@@ -191,8 +190,8 @@ cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol)
 {
     BEGIN_CALL(gpu);
     const region *variable = NULL;
-    if (registry_variable(symbol, &variable) || !size)
-        return variable ? call_fails_on_null() : cudaErrorInvalidSymbol;
+    CHECK(registry_variable(symbol, &variable));
+    CHECK_POINTER(size);
     *size = variable->size;
     return cudaSuccess;
 }

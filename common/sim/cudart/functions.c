@@ -8,15 +8,13 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *numBlocks, const 
                                                           int blockSize, size_t dynamicSMemSize)
 {
     BEGIN_CALL(gpu);
-    if (!numBlocks)
-        return call_fails_on_null();
+    CHECK_POINTER(numBlocks);
     if (blockSize <= 0)
         return call_fails(cudaErrorInvalidValue, TOPIC_OTHER, "its block size is %d", blockSize);
     device_function *function = NULL;
-    cudaError_t status = registry_function(func, &function);
-    if (function)
-        *numBlocks = (int)function_occupancy(function, (uint64_t)blockSize, dynamicSMemSize);
-    return status;
+    CHECK(registry_function(func, &function));
+    *numBlocks = (int)function_occupancy(function, (uint64_t)blockSize, dynamicSMemSize);
+    return cudaSuccess;
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
@@ -25,8 +23,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlock
                                                                    unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (flags > cudaOccupancyDisableCachingOverride)
-        return call_fails_on_option(flags);
+    CHECK_OPTION(flags, flags <= cudaOccupancyDisableCachingOverride);
     return cudaOccupancyMaxActiveBlocksPerMultiprocessor(numBlocks, func, blockSize,
                                                          dynamicSMemSize);
 }
@@ -34,51 +31,46 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlock
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)
 {
     BEGIN_CALL(gpu);
-    if (!attr)
-        return call_fails_on_null();
+    CHECK_POINTER(attr);
     device_function *function = NULL;
-    cudaError_t status = registry_function(func, &function);
-    if (function)
-        *attr = (struct cudaFuncAttributes){
-            .sharedSizeBytes = function->code->shared_bytes,
-            .localSizeBytes = function->code->local_bytes,
-            .maxThreadsPerBlock = (int)function_thread_limit(function),
-            .numRegs = REGISTERS_PER_THREAD,
-            .ptxVersion = (int)function->code->module->target,
-            .binaryVersion = CARD_ARCHITECTURE,
-            .maxDynamicSharedSizeBytes = (int)function->dynamic_shared_limit,
-            .preferredShmemCarveout = cudaSharedmemCarveoutDefault,
-        };
-    return status;
+    CHECK(registry_function(func, &function));
+    *attr = (struct cudaFuncAttributes){
+        .sharedSizeBytes = function->code->shared_bytes,
+        .localSizeBytes = function->code->local_bytes,
+        .maxThreadsPerBlock = (int)function_thread_limit(function),
+        .numRegs = REGISTERS_PER_THREAD,
+        .ptxVersion = (int)function->code->module->target,
+        .binaryVersion = CARD_ARCHITECTURE,
+        .maxDynamicSharedSizeBytes = (int)function->dynamic_shared_limit,
+        .preferredShmemCarveout = cudaSharedmemCarveoutDefault,
+    };
+    return cudaSuccess;
 }
 
 cudaError_t cudaFuncSetAttribute(const void *func, enum cudaFuncAttribute attr, int value)
 {
     BEGIN_CALL(gpu);
     device_function *function = NULL;
-    cudaError_t status = registry_function(func, &function);
-    if (!function || attr == cudaFuncAttributePreferredSharedMemoryCarveout)
-        return status;
+    CHECK(registry_function(func, &function));
+    if (attr == cudaFuncAttributePreferredSharedMemoryCarveout)
+        return cudaSuccess;
     if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize)
         call_refuse(KIND_UNSUPPORTED, "the simulator does not support thread block clusters");
     return call_result(function_allow_shared(gpu, function, value));
 }
 
-/** Checks a tuning hint for a kernel, which changes nothing that a program can observe. */
-static cudaError_t take_hint(const void *stub, unsigned hint, unsigned greatest)
-{
-    device_function *function = NULL;
-    return hint > greatest ? call_fails_on_option(hint) : registry_function(stub, &function);
-}
+// These tuning hints change nothing that a program can observe.
 
 cudaError_t cudaFuncSetCacheConfig(const void *func, enum cudaFuncCache cacheConfig)
 {
     BEGIN_CALL(gpu);
-    return take_hint(func, cacheConfig, cudaFuncCachePreferEqual);
+    CHECK_OPTION(cacheConfig, cacheConfig <= cudaFuncCachePreferEqual);
+    return registry_function(func, &(device_function *){NULL});
 }
 
 cudaError_t cudaFuncSetSharedMemConfig(const void *func, enum cudaSharedMemConfig config)
 {
     BEGIN_CALL(gpu);
-    return take_hint(func, config, cudaSharedMemBankSizeEightByte);
+    CHECK_OPTION(config, config <= cudaSharedMemBankSizeEightByte);
+    return registry_function(func, &(device_function *){NULL});
 }

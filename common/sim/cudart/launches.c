@@ -29,11 +29,9 @@ static cudaError_t launch_kernel(device *gpu, const void *stub, void **arguments
     ptx_position line = popped_line;
     popped_line = (ptx_position){0};
     device_function *function = NULL;
-    cudaError_t code = call_result(device_sticky_error(gpu));
-    if (code || (code = registry_function(stub, &function)))
-        return code;
-    if (!arguments && function->code->source->parameter_count)
-        return call_fails_on_null();
+    CHECK(call_result(device_sticky_error(gpu)));
+    CHECK(registry_function(stub, &function));
+    CHECK_POINTER(arguments || !function->code->source->parameter_count);
     kernel_launch job = {function, extent_of(asked.grid), extent_of(asked.block),
                          asked.shared_bytes, .is_cooperative = asked.is_cooperative};
     return launch_result_of(device_launch(gpu, stream_of(asked.stream), job, arguments, line),
@@ -86,8 +84,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blo
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func, void **args)
 {
     BEGIN_QUERY(gpu);
-    if (!config)
-        return call_fails_on_null();
+    CHECK_POINTER(config);
     request asked = {config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream,
                      .is_cooperative = false};
     // The other attributes tune a launch, or let it start before a time when it may also start.

@@ -4,8 +4,7 @@
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (flags >= 2 * cudaHostRegisterReadOnly)
-        return call_fails_on_option(flags);
+    CHECK_OPTION(flags, flags < 2 * cudaHostRegisterReadOnly);
     return call_result(device_register(gpu, ptr, size));
 }
 
@@ -18,8 +17,8 @@ cudaError_t cudaHostUnregister(void *ptr)
 cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (!pDevice || flags)
-        return flags ? call_fails_on_option(flags) : call_fails_on_null();
+    CHECK_OPTION(flags, flags == 0);
+    CHECK_POINTER(pDevice);
     const region *array = device_region_at(gpu, pHost);
     if (!array || !region_is_host_visible(array))
         return call_fails(cudaErrorInvalidValue, TOPIC_OTHER,
@@ -31,8 +30,7 @@ cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr)
 {
     BEGIN_CALL(gpu);
-    if (!attributes)
-        return call_fails_on_null();
+    CHECK_POINTER(attributes);
     const region *array = device_region_at(gpu, ptr);
     bool host_reaches = !array || region_is_host_visible(array);
     *attributes = (struct cudaPointerAttributes){
@@ -51,9 +49,7 @@ cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, c
 static cudaError_t take_advice(device *gpu, const void *start, size_t count, int ordinal,
                                cudaStream_t handle)
 {
-    device_status status = stream_describe(gpu, stream_of(handle), NULL);
-    if (status)
-        return call_result(status);
+    CHECK(call_result(stream_describe(gpu, stream_of(handle), NULL)));
     const region *array = device_region_at(gpu, start);
     if (!array || array->kind != REGION_MANAGED || !region_holds(array, (uintptr_t)start, count))
         return call_fails(cudaErrorInvalidValue, TOPIC_OTHER,
@@ -65,8 +61,8 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t handle, void *devPtr, size_t l
                                      unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle)
-        return call_fails_on_option(flags);
+    CHECK_OPTION(flags, flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                            flags == cudaMemAttachSingle);
     return take_advice(gpu, devPtr, length, 0, handle);
 }
 
@@ -99,8 +95,8 @@ cudaError_t cudaMemPrefetchAsync(const void *devPtr, size_t count, struct cudaMe
                                  unsigned flags, cudaStream_t handle)
 {
     BEGIN_CALL(gpu);
-    return flags ? call_fails_on_option(flags)
-                 : take_advice(gpu, devPtr, count, ordinal_of(location), handle);
+    CHECK_OPTION(flags, flags == 0);
+    return take_advice(gpu, devPtr, count, ordinal_of(location), handle);
 }
 
 cudaError_t cudaMemAdvise(const void *devPtr, size_t count, enum cudaMemoryAdvise advice,

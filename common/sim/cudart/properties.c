@@ -81,10 +81,8 @@ static const trait traits[] = {
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int ordinal)
 {
     HOLD_DEVICE(gpu, runtime.gpu, "cudaGetDeviceProperties");
-    if (!prop)
-        return call_fails_on_null();
-    if (check_ordinal(ordinal))
-        return cudaErrorInvalidDevice;
+    CHECK_POINTER(prop);
+    CHECK(check_ordinal(ordinal));
     *prop = (struct cudaDeviceProp){.name = "Pitfalls simulator",
                                     .totalGlobalMem = device_total_bytes(gpu)};
     for (size_t i = 0; i < COUNT_OF(traits); i++) {
@@ -98,12 +96,9 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int ordinal)
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int ordinal)
 {
     BEGIN_QUERY(gpu);
-    if (!value)
-        return call_fails_on_null();
-    if (check_ordinal(ordinal))
-        return cudaErrorInvalidDevice;
-    if (attr < cudaDevAttrMaxThreadsPerBlock || attr >= cudaDevAttrMax)
-        return call_fails_on_option(attr);
+    CHECK_POINTER(value);
+    CHECK(check_ordinal(ordinal));
+    CHECK_OPTION(attr, attr >= cudaDevAttrMaxThreadsPerBlock && attr < cudaDevAttrMax);
     *value = 0;
     for (size_t i = 0; i < COUNT_OF(traits); i++)
         if (traits[i].attribute == attr)
@@ -113,8 +108,7 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int ord
 
 static cudaError_t answer(int *result, int value)
 {
-    if (!result)
-        return call_fails_on_null();
+    CHECK_POINTER(result);
     *result = value;
     return cudaSuccess;
 }
@@ -134,7 +128,8 @@ cudaError_t cudaGetDevice(int *ordinal)
 cudaError_t cudaChooseDevice(int *ordinal, const struct cudaDeviceProp *prop)
 {
     BEGIN_QUERY(gpu);
-    return prop ? answer(ordinal, 0) : call_fails_on_null();
+    CHECK_POINTER(prop);
+    return answer(ordinal, 0);
 }
 
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion)
@@ -152,17 +147,15 @@ cudaError_t cudaDriverGetVersion(int *driverVersion)
 cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int ordinal, int peerDevice)
 {
     BEGIN_QUERY(gpu);
-    if (check_ordinal(ordinal) || check_ordinal(peerDevice))
-        return cudaErrorInvalidDevice;
+    CHECK(check_ordinal(ordinal));
+    CHECK(check_ordinal(peerDevice));
     return answer(canAccessPeer, false);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (flags)
-        return call_fails_on_option(flags);
-    if (check_ordinal(peerDevice))
-        return cudaErrorInvalidDevice;
+    CHECK_OPTION(flags, flags == 0);
+    CHECK(check_ordinal(peerDevice));
     return call_fails(cudaErrorPeerAccessUnsupported, TOPIC_OTHER, "a device is not its own peer");
 }

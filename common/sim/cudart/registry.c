@@ -1,12 +1,35 @@
 #include "sim/cudart/registry.h"
 
 #include "base/text.h"
-#include "sim/cudart/fatbin.h"
 #include "sim/cudart/removed.h"
 
 #include <fatbinary_section.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
+
+/** A fat binary is the container in which nvcc embeds device code. */
+typedef struct fatbin_header {
+    uint32_t magic;
+    uint16_t version;
+    uint16_t header_size;
+    uint64_t size; /**< Of the entries, which follow. */
+} fatbin_header;
+
+/** The start of one form of the code. NVIDIA does not publish it: this is what nvcc writes. */
+typedef struct fatbin_entry {
+    uint16_t kind;
+    uint16_t version;
+    uint32_t header_size;
+    uint64_t size;            /**< With padding. */
+    uint32_t compressed_size; /**< 0 for plain text. */
+    uint32_t unread[5];
+    uint64_t flags;
+    uint64_t reserved;
+    uint64_t plain_size;
+} fatbin_entry;
+
+enum { FORM_PTX = 1, FLAG_LZ4 = 0x2000 };
 
 /** One object file's device code, or that of several which were linked together. */
 typedef struct binary {
@@ -26,7 +49,8 @@ typedef struct entry {
     const region *variable;
 } entry;
 
-typedef struct registry {
+/** The device's lock guards it. */
+static struct {
     binary **binaries;
     size_t binary_count;
     size_t loaded_count;
@@ -34,19 +58,36 @@ typedef struct registry {
     size_t entry_count;
 } registry;
 
-static registry *the_registry(void)
+static const fatbin_entry *find_ptx(const fatbin_header *header)
 {
-    if (!runtime.registry)
-        runtime.registry = allocate(1, sizeof(registry));
-    return runtime.registry;
+    const char *at = (const char *)header + header->header_size;
+    const char *end = at + header->size;
+    while (at < end) {
+        const fatbin_entry *entry = (const fatbin_entry *)at;
+        if (entry->kind == FORM_PTX)
+            return entry;
+        at += entry->header_size + entry->size;
+    }
+    call_refuse(
+        KIND_UNSUPPORTED,
+        "the simulator needs PTX, and the program's is missing: compile it with -arch=sm_80");
 }
 
 static const ptx_module *load_module(const void *fatbin)
 {
-    const char *problem = NULL;
-    char *text = fatbin_read_ptx(fatbin, &problem);
-    if (!text)
-        call_refuse(KIND_UNSUPPORTED, problem);
+    const fatbin_entry *ptx = find_ptx(fatbin);
+    const char *bytes = (const char *)ptx + ptx->header_size;
+    if (ptx->compressed_size && ptx->flags & FLAG_LZ4)
+        call_refuse(KIND_UNSUPPORTED, "the simulator needs PTX, and the program's is compressed "
+                                      "with LZ4: compile it with -no-compress");
+    size_t size = ptx->compressed_size ? ptx->plain_size : ptx->size;
+    char *text = allocate(size + 1, 1);
+    if (!ptx->compressed_size)
+        memcpy(text, bytes, size);
+    else if (ZSTD_isError(ZSTD_decompress(text, size, bytes, ptx->compressed_size)))
+        call_refuse(KIND_UNSUPPORTED,
+                    "the simulator cannot unpack the program's PTX: compile it with -no-compress");
+
     const ptx_module *module = NULL;
     call_result(device_load(runtime.gpu, text, strlen(text), &module));
     free(text);
@@ -54,10 +95,10 @@ static const ptx_module *load_module(const void *fatbin)
     return module;
 }
 
-static void load_binaries(registry *self)
+static void load_binaries(void)
 {
-    for (; self->loaded_count < self->binary_count; self->loaded_count++) {
-        binary *next = self->binaries[self->loaded_count];
+    for (; registry.loaded_count < registry.binary_count; registry.loaded_count++) {
+        binary *next = registry.binaries[registry.loaded_count];
         if (next->wrapper->version != FATBINC_LINK_VERSION) {
             next->module = load_module(next->wrapper->data);
             continue;
@@ -67,35 +108,34 @@ static void load_binaries(registry *self)
     }
 }
 
-static const region *place(registry *self, entry *known)
+static const region *place(entry *known)
 {
     if (known->variable)
         return known->variable;
-    load_binaries(self);
+    load_binaries();
     known->variable = device_find_variable(runtime.gpu, known->binary->module, known->symbol);
     if (known->variable && known->kind == ENTRY_MANAGED)
         *(void **)known->address = (void *)known->variable->address;
     return known->variable;
 }
 
-static void place_managed_variables(registry *self)
+static void place_managed_variables(void)
 {
-    for (size_t i = 0; i < self->entry_count; i++)
-        if (self->entries[i].kind == ENTRY_MANAGED)
-            place(self, &self->entries[i]);
+    for (size_t i = 0; i < registry.entry_count; i++)
+        if (registry.entries[i].kind == ENTRY_MANAGED)
+            place(&registry.entries[i]);
 }
 
 cudaError_t registry_function(const void *stub, device_function **found)
 {
-    registry *self = the_registry();
-    for (size_t i = 0; i < self->entry_count; i++) {
-        entry *known = &self->entries[i];
+    for (size_t i = 0; i < registry.entry_count; i++) {
+        entry *known = &registry.entries[i];
         if (known->kind != ENTRY_KERNEL || known->address != stub)
             continue;
         if (!known->function) {
-            load_binaries(self);
+            load_binaries();
             // The host may first use one while this kernel is pending.
-            place_managed_variables(self);
+            place_managed_variables();
             known->function =
                 device_find_function(runtime.gpu, known->binary->module, known->symbol);
         }
@@ -109,14 +149,13 @@ cudaError_t registry_function(const void *stub, device_function **found)
 
 cudaError_t registry_variable(const void *symbol, const region **found)
 {
-    registry *self = the_registry();
     *found = NULL;
-    for (size_t i = 0; symbol && !*found && i < self->entry_count; i++) {
-        entry *known = &self->entries[i];
+    for (size_t i = 0; symbol && !*found && i < registry.entry_count; i++) {
+        entry *known = &registry.entries[i];
         if (known->kind == ENTRY_MANAGED
                 ? symbol == *(void **)known->address
                 : known->kind == ENTRY_VARIABLE && symbol == known->address)
-            *found = place(self, known);
+            *found = place(known);
     }
     if (*found)
         return cudaSuccess;
@@ -128,10 +167,9 @@ cudaError_t registry_variable(const void *symbol, const region **found)
 void **__cudaRegisterFatBinary(void *wrapper)
 {
     BEGIN_QUERY(gpu);
-    registry *self = the_registry();
     binary *made = allocate(1, sizeof *made);
     made->wrapper = wrapper;
-    APPEND(self->binaries, self->binary_count, made);
+    APPEND(registry.binaries, registry.binary_count, made);
     return (void **)made;
 }
 
@@ -149,8 +187,7 @@ void __cudaUnregisterFatBinary(void **handle)
 static void add_entry(entry_kind kind, void *address, const char *symbol, void **handle)
 {
     HOLD_RUNTIME(gpu);
-    registry *self = the_registry();
-    APPEND(self->entries, self->entry_count,
+    APPEND(registry.entries, registry.entry_count,
            (entry){kind, address, symbol, .binary = (binary *)handle});
 }
 
@@ -181,6 +218,6 @@ char __cudaInitModule(void **handle)
 {
     (void)handle;
     BEGIN_QUERY(gpu);
-    place_managed_variables(the_registry());
+    place_managed_variables();
     return true;
 }

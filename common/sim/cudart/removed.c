@@ -22,35 +22,28 @@ static void note(ptx_position line, const char *old, const char *advice)
     reporter_insert(device_reporter(runtime.gpu), key, report);
 }
 
-static void note_intrinsic(const ptx_instruction *call, const char *callee)
+static void note_call(const ptx_instruction *call)
 {
-    char *source_name = ptx_demangle(callee);
-    const char *stem = source_name + strlen(INTRINSIC_PREFIX);
-    phrase old = phrase_of("__%.*s", (int)strcspn(stem, "<"), stem);
-    phrase advice =
-        phrase_of("use %s_sync, whose first argument names the lanes that take part", old.text);
-    note(call->position, old.text, advice.text);
-    free(source_name);
-}
-
-static void note_function(const ptx_function *function)
-{
-    for (size_t i = 0; i < function->instruction_count; i++) {
-        const ptx_instruction *instruction = &function->instructions[i];
-        if (strcmp(instruction->opcode, "call") != 0)
+    for (size_t i = 0; i < call->operand_count; i++) {
+        const ptx_operand *callee = &call->operands[i];
+        if (callee->kind != PTX_SYMBOL || !strstr(callee->name, INTRINSIC_PREFIX))
             continue;
-        for (size_t j = 0; j < instruction->operand_count; j++) {
-            const ptx_operand *operand = &instruction->operands[j];
-            if (operand->kind == PTX_SYMBOL && strstr(operand->name, INTRINSIC_PREFIX))
-                note_intrinsic(instruction, operand->name);
-        }
+        char *source_name = ptx_demangle(callee->name);
+        const char *stem = source_name + strlen(INTRINSIC_PREFIX);
+        phrase old = phrase_of("__%.*s", (int)strcspn(stem, "<"), stem);
+        phrase advice =
+            phrase_of("use %s_sync, whose first argument names the lanes that take part", old.text);
+        note(call->position, old.text, advice.text);
+        free(source_name);
     }
 }
 
 void removed_note_intrinsics(const ptx_module *module)
 {
     for (size_t i = 0; i < module->function_count; i++)
-        note_function(&module->functions[i]);
+        for (size_t j = 0; j < module->functions[i].instruction_count; j++)
+            if (strcmp(module->functions[i].instructions[j].opcode, "call") == 0)
+                note_call(&module->functions[i].instructions[j]);
 }
 
 /** Takes the place of the function in lesson/removed_api.h, which does nothing. */

@@ -16,10 +16,24 @@
 
 struct runtime runtime;
 
+/** An `api-error` finding. It is a note while the program has asked about every occurrence. */
+typedef struct failed_call {
+    finding *report;
+    cudaError_t code;
+} failed_call;
+
 static _Thread_local struct {
     cudaError_t last_error;
     stream_handle own_stream;
 } thread;
+
+static void set_severity(finding *report, finding_severity severity)
+{
+    if (report->severity == severity)
+        return;
+    report->severity = severity;
+    reporter_revise(device_reporter(runtime.gpu), report);
+}
 
 /** Writes the last findings and the program's buffered output, before it ends with `status`. */
 static void finish(device *gpu, int status)
@@ -28,9 +42,11 @@ static void finish(device *gpu, int status)
         return;
     runtime.has_ended = true;
     const finding_list *findings = reporter_findings(device_reporter(gpu));
-    // A run that the simulator cut short says nothing of how the program would have ended.
+    // A program that gives up has not dealt with its failed calls. A run that the simulator cut
+    // short says nothing of how the program would have ended.
     if (status != 0 && !finding_list_count(findings, FINDING_UNJUDGED))
-        errors_stand(gpu, &runtime.failed);
+        for (size_t i = 0; i < runtime.failed_count; i++)
+            set_severity(runtime.failed[i].report, FINDING_ERROR);
     device_show_output(gpu);
     fflush(NULL);
     const char *path = device_options_of(gpu)->report_path;
@@ -75,7 +91,10 @@ static void on_program_exit(int status, void *unused)
     (void)unused;
     HOLD_RUNTIME(gpu);
     // A program that gives up on an error is not expected to tidy up.
-    if (!device_fault(gpu) && (status == 0 || !errors_were_asked_about(&runtime.failed)))
+    bool gives_up = device_fault(gpu);
+    for (size_t i = 0; status != 0 && i < runtime.failed_count; i++)
+        gives_up |= runtime.failed[i].report->severity == FINDING_NOTE;
+    if (!gives_up)
         runtime.host->report_leaks(gpu);
     device_lose_output(gpu);
     finish(gpu, status);
@@ -97,7 +116,7 @@ static void in_child(void)
 {
     device_forked(runtime.gpu);
     runtime.host->excuse_leaks(runtime.gpu);
-    runtime.failed.count = 0;
+    runtime.failed_count = 0;
     runtime.inherited_count = reporter_findings(device_reporter(runtime.gpu))->count;
     device_leave(&runtime.gpu);
 }
@@ -130,6 +149,32 @@ __attribute__((constructor(101))) static void start(void)
     on_exit(on_program_exit, NULL);
 }
 
+/** Reports that the current call has failed, or, if `kernel_name` is not NULL, its launch. */
+static void report_failure(cudaError_t code, device_error error, const char *kernel_name,
+                           ptx_position line)
+{
+    report_key key = {KIND_API_ERROR, line, .subject = code};
+    finding *report = reporter_repeat(device_reporter(runtime.gpu), key, 1);
+    if (report) {
+        set_severity(report, FINDING_ERROR);
+        return;
+    }
+    error_text text = error_text_of(code);
+    phrase what = kernel_name ? phrase_of("the launch of kernel `%.150s`", kernel_name)
+                              : phrase_of("%s", device_call_name(runtime.gpu));
+    report = finding_create(KIND_API_ERROR, kernel_name ? TOPIC_LAUNCH : error.topic,
+                            "%s fails with \"%s\" (%s)", what.text, text.message, text.name);
+    finding_at(report, line.file, line.line, "%s", error.cause);
+    finding_counts(report, "calls");
+    if (kernel_name)
+        finding_explain(report, "The kernel never runs. That error comes from cudaGetLastError(), "
+                                "not from a later cudaDeviceSynchronize().");
+    else
+        finding_explain(report, "The call does nothing but return that code.");
+    reporter_insert(device_reporter(runtime.gpu), key, report);
+    APPEND(runtime.failed, runtime.failed_count, (failed_call){report, code});
+}
+
 cudaError_t launch_result_of(device_status status, const char *kernel_name, ptx_position line)
 {
     if (status == DEVICE_OK || status == DEVICE_NOT_READY)
@@ -142,8 +187,8 @@ cudaError_t launch_result_of(device_status status, const char *kernel_name, ptx_
         stop(status == DEVICE_DEADLOCK ? STATUS_FAILED : STATUS_UNJUDGED);
     thread.last_error = error_code_of(status);
     if (error->cause)
-        errors_report(gpu, &runtime.failed, thread.last_error, *error,
-                      line.file ? line : device_call_line(gpu), kernel_name);
+        report_failure(thread.last_error, *error, kernel_name,
+                       line.file ? line : device_call_line(gpu));
     return thread.last_error;
 }
 
@@ -158,20 +203,9 @@ cudaError_t call_fails(cudaError_t code, finding_topic topic, const char *format
     va_start(arguments, format);
     device_error error = {topic, text_vformat(format, arguments)};
     va_end(arguments);
-    errors_report(runtime.gpu, &runtime.failed, code, error, device_call_line(runtime.gpu), NULL);
+    report_failure(code, error, NULL, device_call_line(runtime.gpu));
     free(error.cause);
     return thread.last_error = code;
-}
-
-cudaError_t call_fails_on_null(void)
-{
-    return call_fails(cudaErrorInvalidValue, TOPIC_OTHER, "a pointer that it needs is null");
-}
-
-cudaError_t call_fails_on_option(unsigned option)
-{
-    return call_fails(cudaErrorInvalidValue, TOPIC_OTHER, "%u is not an option that it knows",
-                      option);
 }
 
 cudaError_t check_ordinal(int ordinal)
@@ -194,7 +228,9 @@ stream_handle stream_of(cudaStream_t handle)
 static error_text ask_about(cudaError_t code)
 {
     HOLD_RUNTIME(gpu);
-    errors_ask_about(gpu, &runtime.failed, code);
+    for (size_t i = 0; i < runtime.failed_count; i++)
+        if (runtime.failed[i].code == code)
+            set_severity(runtime.failed[i].report, FINDING_NOTE);
     return error_text_of(code);
 }
 

@@ -17,9 +17,9 @@ typedef struct runtime_settings {
 extern struct runtime {
     device *gpu;
     const host_hooks *host;
-    struct registry *registry;
     runtime_settings settings;
-    failed_calls failed;
+    struct failed_call *failed;
+    size_t failed_count;
     size_t inherited_count; /**< The findings that came with a fork. */
     bool has_ended;
 } runtime;
@@ -43,14 +43,27 @@ cudaError_t launch_result_of(device_status status, const char *kernel_name, ptx_
 /** Fails the current call with `code`, which it returns, and reports the printf-style cause. */
 cudaError_t call_fails(cudaError_t code, finding_topic topic, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/** Because a pointer for its result or input is null. */
-cudaError_t call_fails_on_null(void);
-/** Because of flags or a constant that it does not know. */
-cudaError_t call_fails_on_option(unsigned option);
 /** Success if `ordinal` is the one device; else fails the current call. */
 cudaError_t check_ordinal(int ordinal);
 /** Ends the program without a verdict. `kind` is KIND_UNSUPPORTED or KIND_LIMIT. */
 _Noreturn void call_refuse(finding_kind kind, const char *message);
+
+/** Returns from the current call if a step of it has failed. */
+#define CHECK(step)                   \
+    do {                              \
+        cudaError_t failure = (step); \
+        if (failure)                  \
+            return failure;           \
+    } while (0)
+/** Fails the current call if a pointer for its result or input is null. */
+#define CHECK_POINTER(pointer) \
+    if (!(pointer))            \
+    return call_fails(cudaErrorInvalidValue, TOPIC_OTHER, "a pointer that it needs is null")
+/** Fails the current call on flags or a constant that it does not know. */
+#define CHECK_OPTION(option, is_known)                                                         \
+    if (!(is_known))                                                                           \
+    return call_fails(cudaErrorInvalidValue, TOPIC_OTHER, "%u is not an option that it knows", \
+                      (unsigned)(option))
 
 /** The device's handle for a stream of the calling thread's. */
 stream_handle stream_of(cudaStream_t handle);

@@ -11,8 +11,7 @@ cudaError_t cudaSetDevice(int ordinal)
 cudaError_t cudaSetDeviceFlags(unsigned flags)
 {
     BEGIN_QUERY(gpu);
-    if (flags & ~(unsigned)cudaDeviceMask)
-        return call_fails_on_option(flags);
+    CHECK_OPTION(flags, !(flags & ~(unsigned)cudaDeviceMask));
     runtime.settings.flags = flags;
     return cudaSuccess;
 }
@@ -20,8 +19,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags)
 cudaError_t cudaGetDeviceFlags(unsigned *flags)
 {
     BEGIN_QUERY(gpu);
-    if (!flags)
-        return call_fails_on_null();
+    CHECK_POINTER(flags);
     *flags = runtime.settings.flags | cudaDeviceMapHost;
     return cudaSuccess;
 }
@@ -29,8 +27,7 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags)
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value)
 {
     BEGIN_CALL(gpu);
-    if (limit >= COUNT_OF(runtime.settings.limits))
-        return call_fails_on_option(limit);
+    CHECK_OPTION(limit, limit < COUNT_OF(runtime.settings.limits));
     runtime.settings.limits[limit] = value;
     return cudaSuccess;
 }
@@ -41,10 +38,8 @@ cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit)
     static const runtime_settings initial = {.limits = {[cudaLimitStackSize] = 1 << 10,
                                                         [cudaLimitPrintfFifoSize] = 1 << 20,
                                                         [cudaLimitMallocHeapSize] = 8 << 20}};
-    if (limit >= COUNT_OF(initial.limits))
-        return call_fails_on_option(limit);
-    if (!pValue)
-        return call_fails_on_null();
+    CHECK_OPTION(limit, limit < COUNT_OF(initial.limits));
+    CHECK_POINTER(pValue);
     *pValue =
         runtime.settings.limits[limit] ? runtime.settings.limits[limit] : initial.limits[limit];
     return cudaSuccess;
@@ -53,8 +48,7 @@ cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit)
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
 {
     BEGIN_CALL(gpu);
-    if (cacheConfig > cudaFuncCachePreferEqual)
-        return call_fails_on_option(cacheConfig);
+    CHECK_OPTION(cacheConfig, cacheConfig <= cudaFuncCachePreferEqual);
     runtime.settings.cache = cacheConfig;
     return cudaSuccess;
 }
@@ -62,8 +56,7 @@ cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache cacheConfig)
 cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
 {
     BEGIN_CALL(gpu);
-    if (!pCacheConfig)
-        return call_fails_on_null();
+    CHECK_POINTER(pCacheConfig);
     *pCacheConfig = runtime.settings.cache;
     return cudaSuccess;
 }
@@ -72,7 +65,8 @@ cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig)
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config)
 {
     BEGIN_CALL(gpu);
-    return config > cudaSharedMemBankSizeEightByte ? call_fails_on_option(config) : cudaSuccess;
+    CHECK_OPTION(config, config <= cudaSharedMemBankSizeEightByte);
+    return cudaSuccess;
 }
 
 cudaError_t cudaProfilerStart(void)

@@ -13,10 +13,8 @@ __attribute__((constructor(102))) static void expect_nonblocking_streams(void)
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority)
 {
     BEGIN_CALL(gpu);
-    if (!pStream)
-        return call_fails_on_null();
-    if (flags & ~(unsigned)cudaStreamNonBlocking)
-        return call_fails_on_option(flags);
+    CHECK_POINTER(pStream);
+    CHECK_OPTION(flags, !(flags & ~(unsigned)cudaStreamNonBlocking));
     if (priority > LEAST_PRIORITY)
         priority = LEAST_PRIORITY;
     if (priority < GREATEST_PRIORITY)

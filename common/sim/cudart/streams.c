@@ -4,8 +4,7 @@
 cudaError_t cudaStreamCreate(cudaStream_t *pStream)
 {
     BEGIN_CALL(gpu);
-    if (!pStream)
-        return call_fails_on_null();
+    CHECK_POINTER(pStream);
     *pStream = (cudaStream_t)stream_create(gpu, (stream_options){0});
     return cudaSuccess;
 }
@@ -20,9 +19,8 @@ cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
 {
     BEGIN_CALL(gpu);
     stream_options options;
-    device_status status = stream_describe(gpu, stream_of(handle), &options);
-    if (status || !flags)
-        return status ? call_result(status) : call_fails_on_null();
+    CHECK(call_result(stream_describe(gpu, stream_of(handle), &options)));
+    CHECK_POINTER(flags);
     *flags = options.is_nonblocking ? cudaStreamNonBlocking : cudaStreamDefault;
     return cudaSuccess;
 }
@@ -31,9 +29,8 @@ cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
 {
     BEGIN_CALL(gpu);
     stream_options options;
-    device_status status = stream_describe(gpu, stream_of(handle), &options);
-    if (status || !priority)
-        return status ? call_result(status) : call_fails_on_null();
+    CHECK(call_result(stream_describe(gpu, stream_of(handle), &options)));
+    CHECK_POINTER(priority);
     *priority = options.priority;
     return cudaSuccess;
 }
@@ -42,8 +39,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority)
 cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *status)
 {
     BEGIN_CALL(gpu);
-    if (!status)
-        return call_fails_on_null();
+    CHECK_POINTER(status);
     *status = cudaStreamCaptureStatusNone;
     return call_result(stream_describe(gpu, stream_of(handle), NULL));
 }
@@ -69,8 +65,7 @@ cudaError_t cudaDeviceSynchronize(void)
 cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t function, void *data)
 {
     BEGIN_CALL(gpu);
-    if (!function)
-        return call_fails_on_null();
+    CHECK_POINTER(function);
     work record = {WORK_HOST_FUNCTION, .function = {function, data, false}};
     return call_result(device_queue(gpu, stream_of(handle), record));
 }
@@ -91,8 +86,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
                                   unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (!callback || flags)
-        return flags ? call_fails_on_option(flags) : call_fails_on_null();
+    CHECK_OPTION(flags, flags == 0);
+    CHECK_POINTER(callback);
     callback_call call = {callback, handle, data};
     work record = {WORK_HOST_FUNCTION, .function = {make_callback, &call, true}};
     return call_result(device_queue(gpu, stream_of(handle), record));
@@ -101,10 +96,9 @@ cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t call
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    if (!event)
-        return call_fails_on_null();
-    if (flags & ~(unsigned)(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess))
-        return call_fails_on_option(flags);
+    CHECK_POINTER(event);
+    CHECK_OPTION(flags, !(flags & ~(unsigned)(cudaEventBlockingSync | cudaEventDisableTiming |
+                                              cudaEventInterprocess)));
     *event = (cudaEvent_t)event_create(gpu, !(flags & cudaEventDisableTiming));
     return cudaSuccess;
 }
@@ -130,14 +124,15 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t handle)
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t handle, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    return flags ? call_fails_on_option(flags) : cudaEventRecord(event, handle);
+    CHECK_OPTION(flags, flags == 0);
+    return cudaEventRecord(event, handle);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t event, unsigned flags)
 {
     BEGIN_CALL(gpu);
-    return flags ? call_fails_on_option(flags)
-                 : call_result(event_precede(gpu, (event_handle)event, stream_of(handle)));
+    CHECK_OPTION(flags, flags == 0);
+    return call_result(event_precede(gpu, (event_handle)event, stream_of(handle)));
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event)
@@ -155,6 +150,6 @@ cudaError_t cudaEventQuery(cudaEvent_t event)
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end)
 {
     BEGIN_CALL(gpu);
-    return ms ? call_result(event_elapsed_ms(gpu, (event_handle)start, (event_handle)end, ms))
-              : call_fails_on_null();
+    CHECK_POINTER(ms);
+    return call_result(event_elapsed_ms(gpu, (event_handle)start, (event_handle)end, ms));
 }

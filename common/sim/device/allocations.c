@@ -3,7 +3,6 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "protocol/status.h"
-#include "sim/device/call.h"
 #include "sim/device/parts.h"
 
 #include <stdlib.h>

@@ -4,6 +4,7 @@
 #include "protocol/status.h"
 #include "sim/device/parts.h"
 
+#include <stdio_ext.h>
 #include <stdlib.h>
 
 static device_options with_defaults(device_options given)
@@ -27,26 +28,18 @@ device *device_create(const device_options *options)
     gpu->pending =
         stream_checker_create(gpu->findings, options->host ? options->host->guard : NULL);
     gpu->call = call_create();
-    gpu->tally = tally_create();
-    gpu->output = output_create(gpu->options.output);
     gpu->streams = streams_create();
-    gpu->events = events_create();
     gpu->allocations = allocations_create();
-    gpu->modules = modules_create();
-    gpu->kernels = kernels_create(gpu->code);
+    gpu->kernels = kernels_create(gpu);
     return gpu;
 }
 
 void device_destroy(device *gpu)
 {
     reporter_finish(gpu->findings);
-    kernels_destroy(gpu->kernels);
-    modules_destroy(gpu->modules);
+    kernels_destroy(gpu);
     allocations_destroy(gpu->allocations);
-    events_destroy(gpu->events);
     streams_destroy(gpu->streams);
-    output_destroy(gpu->output);
-    free(gpu->tally);
     call_destroy(gpu->call);
     program_destroy(gpu->code);
     memory_destroy(gpu->memory);
@@ -59,7 +52,6 @@ void device_destroy(device *gpu)
 void device_reset(device *gpu)
 {
     streams_reset(gpu);
-    events_reset(gpu->events);
     allocations_reset(gpu);
     program_reset(gpu->code);
 }
@@ -68,7 +60,7 @@ void device_forked(device *gpu)
 {
     call_forked(gpu->call);
     reporter_forked(gpu->findings);
-    output_discard(gpu->output);
+    __fpurge(gpu->printed);
 }
 
 const device_options *device_options_of(const device *gpu)
@@ -89,4 +81,44 @@ memory *device_memory(const device *gpu)
 library_files *device_libraries(const device *gpu)
 {
     return gpu->libraries;
+}
+
+probe_counts device_counts(const device *gpu)
+{
+    return gpu->counts;
+}
+
+static uint64_t larger(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+probe_counts device_total_counts(const device *gpu)
+{
+    probe_counts earlier = gpu->earlier_counts;
+    probe_counts later = gpu->counts;
+#define ADD(name) .name = earlier.name + later.name,
+    probe_counts sum = {PROBE_COUNTS(ADD)};
+#undef ADD
+    sum.busy_threads = larger(earlier.busy_threads, later.busy_threads);
+    sum.busy_blocks = larger(earlier.busy_blocks, later.busy_blocks);
+    sum.busy_block_threads = larger(earlier.busy_block_threads, later.busy_block_threads);
+    sum.widest_access = larger(earlier.widest_access, later.widest_access);
+    sum.dynamic_shared_bytes = larger(earlier.dynamic_shared_bytes, later.dynamic_shared_bytes);
+    sum.live_allocations = later.live_allocations;
+    sum.streams_used = streams_ever_used(gpu);
+    return sum;
+}
+
+double device_kernel_ms(const device *gpu)
+{
+    return gpu->kernel_ms;
+}
+
+void device_reset_counts(device *gpu)
+{
+    gpu->earlier_counts = device_total_counts(gpu);
+    streams_count_anew(gpu);
+    gpu->kernel_ms = 0;
+    gpu->counts = (probe_counts){.live_allocations = gpu->counts.live_allocations};
 }

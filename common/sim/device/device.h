@@ -6,12 +6,9 @@
 #ifndef PITFALLS_SIM_DEVICE_DEVICE_H
 #define PITFALLS_SIM_DEVICE_DEVICE_H
 
+#include "protocol/counts.h"
 #include "sim/device/allocations.h"
-#include "sim/device/call.h"
-#include "sim/device/events.h"
 #include "sim/device/options.h"
-#include "sim/device/output.h"
-#include "sim/device/tally.h"
 #include "sim/device/work.h"
 
 device *device_create(const device_options *options) __attribute__((returns_nonnull));
@@ -23,6 +20,14 @@ void device_reset(device *gpu);
 /** To be called in a child that was forked with the device entered. The findings and the output so
  *  far are the parent's to give. */
 void device_forked(device *gpu);
+
+/** What it has done since its counts were reset. */
+probe_counts device_counts(const device *gpu);
+probe_counts device_total_counts(const device *gpu);
+/** The simulated time of the kernels since the reset. */
+double device_kernel_ms(const device *gpu);
+/** Zeroes the counts, but for `live_allocations`. */
+void device_reset_counts(device *gpu);
 
 const device_options *device_options_of(const device *gpu);
 reporter *device_reporter(const device *gpu);

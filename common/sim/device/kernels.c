@@ -1,14 +1,13 @@
 #include "sim/device/kernels.h"
 
+#include "base/table.h"
 #include "base/text.h"
 #include "sim/check/checkers.h"
 #include "sim/device/allocations.h"
-#include "sim/device/call.h"
-#include "sim/device/output.h"
 #include "sim/device/parts.h"
-#include "sim/device/tally.h"
 #include "sim/exec/executor.h"
 
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,28 +17,116 @@
 
 #define REJECT(status, ...) call_reject(gpu, status, TOPIC_LAUNCH, __VA_ARGS__)
 
+enum { SHARED_GRAIN = 128 };
+/** Past this, what kernels print is shown early rather than lost. */
+enum { PRINTED_BYTES = 1 << 20 };
+
 struct kernels {
+    hash_table functions; /**< By the address of their kernels. */
     executor *executor;
     observer *observers; /**< The checkers, the recorder, and then those of the options. */
     observer *last_own;
     uint64_t launch_count;
+    ptx_position last_launch;
+    char *print_buffer;
     bool is_running;
 };
 
-struct kernels *kernels_create(program *code)
+static ssize_t pass_on(void *destination, const char *bytes, size_t size)
+{
+    return (ssize_t)fwrite(bytes, 1, size, destination);
+}
+
+struct kernels *kernels_create(device *gpu)
 {
     struct kernels *self = allocate(1, sizeof *self);
-    self->executor = executor_create(code);
+    self->functions.record_size = sizeof(device_function);
+    self->executor = executor_create(gpu->code);
+    self->print_buffer = sparse_map(PRINTED_BYTES);
+    gpu->printed = fopencookie(gpu->options.output, "w", (cookie_io_functions_t){.write = pass_on});
+    if (!gpu->printed)
+        out_of_memory();
+    setvbuf(gpu->printed, self->print_buffer, _IOFBF, PRINTED_BYTES);
     return self;
 }
 
-void kernels_destroy(struct kernels *self)
+void kernels_destroy(device *gpu)
 {
+    struct kernels *self = gpu->kernels;
     if (self->last_own)
         self->last_own->next = NULL;
     checkers_destroy(self->observers);
     executor_destroy(self->executor);
+    table_clear(&self->functions);
+    __fpurge(gpu->printed);
+    fclose(gpu->printed);
+    sparse_unmap(self->print_buffer, PRINTED_BYTES);
     free(self);
+}
+
+device_status device_load(device *gpu, const char *ptx, size_t length, const ptx_module **module)
+{
+    char *error = NULL;
+    ptx_module *parsed = ptx_parse_moved(ptx, length, gpu->options.moved_folders, &error);
+    *module = parsed;
+    if (parsed)
+        program_add_module(gpu->code, parsed);
+    else
+        call_reject(gpu, DEVICE_UNSUPPORTED, TOPIC_NONE,
+                    "the simulator cannot read the program's PTX: %s", error);
+    free(error);
+    return parsed ? DEVICE_OK : DEVICE_UNSUPPORTED;
+}
+
+device_function *device_find_function(device *gpu, const ptx_module *module, const char *symbol)
+{
+    const kernel *code = program_kernel(gpu->code, module, symbol);
+    if (!code)
+        return NULL;
+    device_function *function =
+        table_record(&gpu->kernels->functions, &code, sizeof(const kernel *));
+    if (!function->code)
+        *function = (device_function){code, CARD_BLOCK_SHARED - code->shared_bytes};
+    return function;
+}
+
+region *device_find_variable(device *gpu, const ptx_module *module, const char *symbol)
+{
+    region *variable = program_variable(gpu->code, module, symbol);
+    if (variable && region_is_host_visible(variable))
+        allocations_watch(gpu, variable);
+    return variable;
+}
+
+device_status function_allow_shared(device *gpu, device_function *function, int bytes)
+{
+    uint64_t room = CARD_BLOCK_SHARED_OPT_IN - function->code->shared_bytes;
+    if (bytes < 0 || (uint64_t)bytes > room)
+        return call_reject(gpu, DEVICE_INVALID_VALUE, TOPIC_LAUNCH,
+                           "it asks for %d bytes of shared memory, and the device has room for %s",
+                           bytes, name_count(room).text);
+    function->dynamic_shared_limit = (uint64_t)bytes;
+    return DEVICE_OK;
+}
+
+uint64_t function_thread_limit(const device_function *function)
+{
+    uint32_t bound = function->code->source->max_threads;
+    return bound && bound < CARD_BLOCK_THREADS ? bound : CARD_BLOCK_THREADS;
+}
+
+uint64_t function_occupancy(const device_function *function, uint64_t threads,
+                            uint64_t shared_bytes)
+{
+    if (threads > CARD_BLOCK_THREADS || shared_bytes > function->dynamic_shared_limit)
+        return 0;
+    uint64_t warps = (threads + WARP_SIZE - 1) / WARP_SIZE;
+    uint64_t shared = function->code->shared_bytes + shared_bytes + CARD_BLOCK_SHARED_RESERVED;
+    uint64_t grains = (shared + SHARED_GRAIN - 1) / SHARED_GRAIN;
+    uint64_t by_warps = CARD_MULTIPROCESSOR_THREADS / WARP_SIZE / warps;
+    uint64_t by_shared = CARD_MULTIPROCESSOR_SHARED / SHARED_GRAIN / grains;
+    uint64_t blocks = by_warps < by_shared ? by_warps : by_shared;
+    return blocks < CARD_MULTIPROCESSOR_BLOCKS ? blocks : CARD_MULTIPROCESSOR_BLOCKS;
 }
 
 bool device_is_in_kernel(const device *gpu)
@@ -86,8 +173,10 @@ static device_status check_shape(device *gpu, extent grid, extent block)
     return DEVICE_OK;
 }
 
-static device_status check_resources(device *gpu, const kernel_launch *job)
+device_status kernel_check(device *gpu, const kernel_launch *job)
 {
+    if (check_shape(gpu, job->grid, job->block))
+        return DEVICE_BAD_SHAPE;
     const device_function *function = job->function;
     uint64_t threads = extent_volume(job->block);
     if (threads > function_thread_limit(function))
@@ -106,12 +195,6 @@ static device_status check_resources(device *gpu, const kernel_launch *job)
                       "its %s blocks must all run at once, and even a large GPU holds only %s",
                       name_extent(job->grid).text, name_count(resident).text);
     return DEVICE_OK;
-}
-
-device_status kernel_check(device *gpu, const kernel_launch *job)
-{
-    device_status status = check_shape(gpu, job->grid, job->block);
-    return status ? status : check_resources(gpu, job);
 }
 
 void kernel_excuse(device *gpu, const kernel_launch *job)
@@ -169,7 +252,8 @@ static void account(device *gpu, const launch *config, launch_result result, vec
 {
     double ms = LAUNCH_MS + STEP_MS * (double)result.steps;
     now->ms += ms;
-    tally_kernel_ms(gpu, ms);
+    gpu->kernel_ms += ms;
+    gpu->kernels->last_launch = config->launched_at;
     probe_counts *counts = &gpu->counts;
     counts->launches++;
     counts->blocks += extent_volume(config->grid);
@@ -202,7 +286,7 @@ device_status kernel_run(device *gpu, const kernel_launch *job, stream_turn turn
                      .is_cooperative = job->is_cooperative,
                      .launched_at = turn.work.queued_at,
                      .step_budget = gpu->options.instruction_limit,
-                     .output = output_for_launch(gpu->output, turn.work.queued_at),
+                     .output = gpu->printed,
                      .errors = gpu->options.errors};
     launch_result result =
         gpu->options.skips_kernels ? (launch_result){0} : run_watched(gpu, &config, turn);
@@ -212,4 +296,23 @@ device_status kernel_run(device *gpu, const kernel_launch *job, stream_turn turn
         return call_reject_quietly(gpu, status);
     streams_set_fault(gpu, status);
     return DEVICE_OK;
+}
+
+void device_show_output(device *gpu)
+{
+    fflush(gpu->printed);
+}
+
+void device_lose_output(device *gpu)
+{
+    if (__fpending(gpu->printed) == 0)
+        return;
+    __fpurge(gpu->printed);
+    finding *note =
+        finding_create(KIND_LOST_OUTPUT, TOPIC_NONE, "what a kernel printed is never shown");
+    ptx_position launched = gpu->kernels->last_launch;
+    finding_at(note, launched.file, launched.line, "the program ends without waiting for this");
+    finding_explain(note, "A kernel's printf appears only when the host waits for the device, as "
+                          "in cudaDeviceSynchronize().");
+    reporter_insert(gpu->findings, (report_key){.kind = KIND_LOST_OUTPUT}, note);
 }

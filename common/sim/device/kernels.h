@@ -1,10 +1,32 @@
 /** @file
- *  Launches: which a GPU accepts, and running one with the checkers watching. */
+ *  Kernels: loading them, which launches a GPU accepts, and running one with the checkers watching.
+ *  Modules are linked with each other when a symbol is first used, so load all that belong together
+ *  before asking for a function or a variable. */
 #ifndef PITFALLS_SIM_DEVICE_KERNELS_H
 #define PITFALLS_SIM_DEVICE_KERNELS_H
 
-#include "sim/device/modules.h"
+#include "sim/code/program.h"
 #include "sim/device/streams.h"
+
+/** A kernel, with what has been set for it. It lives as long as the device. */
+typedef struct device_function {
+    const kernel *code;
+    uint64_t dynamic_shared_limit;
+} device_function;
+
+/** Reads PTX, which need not outlive the call. The device owns the module. */
+device_status device_load(device *gpu, const char *ptx, size_t length, const ptx_module **module);
+/** The kernel of that mangled name, looked for in `module` first (which may be NULL); or NULL. */
+device_function *device_find_function(device *gpu, const ptx_module *module, const char *symbol);
+/** Likewise a `__device__`, `__constant__` or `__managed__` variable. */
+region *device_find_variable(device *gpu, const ptx_module *module, const char *symbol);
+
+device_status function_allow_shared(device *gpu, device_function *function, int bytes);
+/** The most threads that one of its blocks may have. */
+uint64_t function_thread_limit(const device_function *function);
+/** How many such blocks fit on one multiprocessor at once. */
+uint64_t function_occupancy(const device_function *function, uint64_t threads,
+                            uint64_t shared_bytes);
 
 typedef struct kernel_launch {
     const device_function *function;
@@ -19,11 +41,15 @@ typedef struct kernel_launch {
 uint8_t *kernel_pack_arguments(const kernel *code, void *const *arguments);
 /** Tells a signal handler whether the simulator's own code has crashed. */
 bool device_is_in_kernel(const device *gpu);
+/** Shows what kernels have printed, which is otherwise held until the host waits. */
+void device_show_output(device *gpu);
+/** Drops it, with a `lost-output` note, when the program ends without waiting. */
+void device_lose_output(device *gpu);
 
 // For the device's own modules.
 
-struct kernels *kernels_create(program *code);
-void kernels_destroy(struct kernels *self);
+struct kernels *kernels_create(device *gpu);
+void kernels_destroy(device *gpu);
 device_status kernel_check(device *gpu, const kernel_launch *job);
 /** What a rejected kernel would have written is no new mistake when a later one reads it. */
 void kernel_excuse(device *gpu, const kernel_launch *job);

@@ -3,8 +3,53 @@
 #ifndef PITFALLS_SIM_DEVICE_OPTIONS_H
 #define PITFALLS_SIM_DEVICE_OPTIONS_H
 
-#include "sim/device/hooks.h"
+#include "sim/check/naming.h"
+#include "sim/check/stream/race.h"
+#include "sim/device/call.h"
 #include "sim/record/recorder.h"
+
+typedef struct host_access {
+    uint64_t address;
+    uint64_t size; /**< 1 if unknown. */
+    bool is_write;
+    const char *call; /**< The function of the API that makes it; NULL for the program's code. */
+    ptx_position line;
+} host_access;
+
+/** Ends a program that has crashed, once the crash has its finding. It does not return. */
+typedef void host_crash_handler(device *gpu, int signal_number);
+
+/** All that the device and its fronts ask of the host program's checks, which sim/host provides.
+ *  A table is complete, or there is none. The device is held for each hook. */
+typedef struct host_hooks {
+    /** Takes over the process's crashes and sanitizer reports, for one device. */
+    void (*start)(device *gpu, host_crash_handler *end);
+    /** The innermost line of the user's own on the calling thread's stack, or zeros. Unwinding is
+     *  slow, so the address that the current call returns to is tried first. */
+    ptx_position (*line)(const void *caller);
+    /** The variable that a line allocates or creates, or NULL. */
+    const char *(*created_name)(ptx_position line);
+    /** "stack variable `filters`". */
+    phrase (*describe)(device *gpu, uint64_t address);
+    /** How many of the bytes from `address` lie in the host object that it points into. */
+    uint64_t (*valid_bytes)(uint64_t address, uint64_t size);
+
+    /** Starts to watch a new region that host code can reach. */
+    void (*watch)(const region *array);
+    stream_guard *guard;
+    /** Says where the host has its useless twin of a `__device__` or `__constant__` variable. */
+    void (*add_stand_in)(void *start, size_t size, const char *symbol);
+    /** The symbol of the stand-in that holds an address, or NULL. */
+    const char *(*stand_in_at)(uint64_t address);
+
+    /** An access outside its object, to freed memory, or by host code to device memory. */
+    void (*report_stray)(device *gpu, host_access access);
+    void (*report_second_free)(device *gpu, uint64_t address, ptx_position line);
+    /** Notes each line whose allocations are still live. */
+    void (*report_leaks)(device *gpu);
+    /** Leaves what is allocated now out of those notes. */
+    void (*excuse_leaks)(device *gpu);
+} host_hooks;
 
 /** Zeroed, these are the defaults. What they point to must outlive the device. */
 typedef struct device_options {

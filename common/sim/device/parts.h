@@ -1,6 +1,6 @@
 /** @file
- *  The inside of a device, for this folder alone. Each part is known only to the module of its
- *  name, which makes and frees it. A module uses only the parts that are listed before its own. */
+ *  The inside of a device, for this folder alone. Its modules share the first group of members.
+ *  Each later part is known only to the module of its name, which uses only the parts before it. */
 #ifndef PITFALLS_SIM_DEVICE_PARTS_H
 #define PITFALLS_SIM_DEVICE_PARTS_H
 
@@ -14,15 +14,14 @@ struct device {
     memory *memory;
     program *code;
     stream_checker *pending;
-    probe_counts counts;
+    FILE *printed;       /**< Holds what kernels print until the host waits, as a GPU does. */
+    probe_counts counts; /**< Since they were last reset, as is `kernel_ms`. */
+    double kernel_ms;
+    probe_counts earlier_counts;
 
     struct call *call;
-    struct tally *tally;
-    struct output *output;
     struct streams *streams;
-    struct events *events;
     struct allocations *allocations;
-    struct modules *modules;
     struct kernels *kernels;
 };
 

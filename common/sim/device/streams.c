@@ -2,10 +2,7 @@
 
 #include "base/table.h"
 #include "base/text.h"
-#include "sim/device/call.h"
-#include "sim/device/output.h"
 #include "sim/device/parts.h"
-#include "sim/device/tally.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +11,7 @@
 #define CALL_MS 0.002
 
 /** Far from the handles that CUDA reserves, and from small numbers that are passed by mistake. */
-enum { FIRST_HANDLE = 0x5700000 };
+enum { FIRST_STREAM = 0x5700000, FIRST_EVENT = 0xE700000 };
 
 /** Those who wait for many streams at once. Each has a list of the streams that have moved on
  *  since it last did, so that an idle stream costs nothing. */
@@ -25,8 +22,8 @@ struct stream {
     size_t slot; /**< Its place in `all`, and in a vector clock. */
     stream_options options;
     uint64_t tick;
-    vector_clock end; /**< When all its work is over. */
-    uint64_t tally_period;
+    vector_clock end;  /**< When all its work is over. */
+    bool is_counted;   /**< It has had work since the counts were reset. */
     bool is_destroyed; /**< Its work may still be pending. */
     bool is_marked;    /**< Something has read `end`, so more work needs a new tick. */
     bool was_polled;
@@ -34,9 +31,19 @@ struct stream {
     stream *next_moved[FOLLOWERS];
 };
 
+typedef struct event {
+    vector_clock reached;
+    bool is_timed;
+    bool is_recorded;
+    bool is_destroyed;
+    bool was_polled;
+} event;
+
 struct streams {
     stream **all;
     size_t count;
+    event *events;
+    size_t event_count;
     stream *first_moved[FOLLOWERS];
     hash_table names_taken;
     bool expects_nonblocking;
@@ -52,7 +59,7 @@ static stream_handle add_stream(struct streams *self, char *name, stream_options
     *made = (stream){.slot = self->count, .options = options, .is_marked = true};
     made->name = name;
     APPEND(self->all, self->count, made);
-    return FIRST_HANDLE + made->slot;
+    return FIRST_STREAM + made->slot;
 }
 
 struct streams *streams_create(void)
@@ -72,6 +79,9 @@ void streams_destroy(struct streams *self)
         free(self->all[i]->name);
         free(self->all[i]);
     }
+    for (size_t i = 0; i < self->event_count; i++)
+        vector_clock_clear(&self->events[i].reached);
+    free(self->events);
     vector_clock_clear(&self->host);
     table_clear(&self->names_taken);
     free(self->all);
@@ -101,7 +111,7 @@ stream_handle stream_create(device *gpu, stream_options options)
 
 stream *stream_find(device *gpu, stream_handle handle)
 {
-    size_t slot = handle == DEFAULT_STREAM ? 0 : handle - FIRST_HANDLE;
+    size_t slot = handle == DEFAULT_STREAM ? 0 : handle - FIRST_STREAM;
     bool was_created = slot < gpu->streams->count;
     if (was_created && !gpu->streams->all[slot]->is_destroyed)
         return gpu->streams->all[slot];
@@ -160,7 +170,8 @@ static const vector_clock *mark(stream *self)
     return &self->end;
 }
 
-void stream_follow(device *gpu, stream *self, const vector_clock *point)
+/** Makes the stream's later work come after a point. */
+static void stream_follow(device *gpu, stream *self, const vector_clock *point)
 {
     vector_clock_join(&self->end, point);
     note_move(gpu->streams, self, FOLLOWER_HOST);
@@ -180,12 +191,6 @@ static void catch_up(device *gpu, stream *self)
         vector_clock_join(&self->end, mark(all->all[0]));
 }
 
-const vector_clock *stream_next_start(device *gpu, stream *self)
-{
-    catch_up(gpu, self);
-    return mark(self);
-}
-
 stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_position line)
 {
     gpu->streams->host.ms += CALL_MS;
@@ -193,7 +198,8 @@ stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_p
     self->tick += self->is_marked;
     vector_clock_raise(&self->end, self->slot, self->tick);
     self->is_marked = self->was_polled = false;
-    tally_stream(gpu, &self->tally_period);
+    gpu->counts.streams_used += !self->is_counted;
+    self->is_counted = true;
     stream_work work = {.slot = self->slot,
                         .tick = self->tick,
                         .stream = self->name,
@@ -204,7 +210,7 @@ stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_p
 
 void stream_call_back(device *gpu, stream *self, void (*function)(void *), void *data)
 {
-    device_show_output(gpu);
+    fflush(gpu->printed);
     gpu->streams->host_view = &self->end;
     call_back(gpu, function, data);
     gpu->streams->host_view = &gpu->streams->host;
@@ -242,12 +248,12 @@ static void pass_stream(device *gpu, stream *self)
 static device_status end_wait(device *gpu)
 {
     gpu->counts.host_waits++;
-    device_show_output(gpu);
+    fflush(gpu->printed);
     gpu->streams->fault_is_known = device_fault(gpu) != DEVICE_OK;
     return device_sticky_error(gpu);
 }
 
-device_status host_wait(device *gpu, const vector_clock *until)
+static device_status host_wait(device *gpu, const vector_clock *until)
 {
     pass(gpu, until);
     return end_wait(gpu);
@@ -266,12 +272,12 @@ device_status device_wait(device *gpu)
     return end_wait(gpu);
 }
 
-bool host_has_seen(const device *gpu, const vector_clock *point)
+static bool host_has_seen(const device *gpu, const vector_clock *point)
 {
     return vector_clock_follows(&gpu->streams->host, point);
 }
 
-device_status host_poll(device *gpu, const vector_clock *until, bool *was_polled)
+static device_status host_poll(device *gpu, const vector_clock *until, bool *was_polled)
 {
     gpu->streams->host.ms += CALL_MS;
     if (host_has_seen(gpu, until))
@@ -303,6 +309,86 @@ device_status stream_query(device *gpu, stream_handle handle)
     return self ? host_poll(gpu, mark(self), &self->was_polled) : DEVICE_INVALID_HANDLE;
 }
 
+event_handle event_create(device *gpu, bool is_timed)
+{
+    APPEND(gpu->streams->events, gpu->streams->event_count, (event){.is_timed = is_timed});
+    return FIRST_EVENT + gpu->streams->event_count - 1;
+}
+
+static event *event_find(device *gpu, event_handle handle)
+{
+    size_t index = handle - FIRST_EVENT;
+    bool was_created = index < gpu->streams->event_count;
+    if (was_created && !gpu->streams->events[index].is_destroyed)
+        return &gpu->streams->events[index];
+    call_reject(gpu, DEVICE_INVALID_HANDLE, TOPIC_OTHER, "its event %s",
+                was_created ? "has been destroyed" : "was never created");
+    return NULL;
+}
+
+device_status event_destroy(device *gpu, event_handle handle)
+{
+    event *point = event_find(gpu, handle);
+    if (!point)
+        return DEVICE_INVALID_HANDLE;
+    vector_clock_clear(&point->reached);
+    point->is_destroyed = true;
+    return DEVICE_OK;
+}
+
+device_status event_record(device *gpu, event_handle handle, stream_handle in)
+{
+    event *point = event_find(gpu, handle);
+    stream *queue = point ? stream_find(gpu, in) : NULL;
+    if (!queue)
+        return DEVICE_INVALID_HANDLE;
+    catch_up(gpu, queue);
+    vector_clock_clear(&point->reached);
+    vector_clock_join(&point->reached, mark(queue));
+    point->is_recorded = true;
+    point->was_polled = false;
+    return DEVICE_OK;
+}
+
+device_status event_precede(device *gpu, event_handle handle, stream_handle later)
+{
+    const event *point = event_find(gpu, handle);
+    stream *queue = point ? stream_find(gpu, later) : NULL;
+    if (queue)
+        stream_follow(gpu, queue, &point->reached);
+    return queue ? DEVICE_OK : DEVICE_INVALID_HANDLE;
+}
+
+device_status event_wait(device *gpu, event_handle handle)
+{
+    const event *point = event_find(gpu, handle);
+    return point ? host_wait(gpu, &point->reached) : DEVICE_INVALID_HANDLE;
+}
+
+device_status event_query(device *gpu, event_handle handle)
+{
+    event *point = event_find(gpu, handle);
+    return point ? host_poll(gpu, &point->reached, &point->was_polled) : DEVICE_INVALID_HANDLE;
+}
+
+device_status event_elapsed_ms(device *gpu, event_handle start, event_handle end, float *ms)
+{
+    const event *first = event_find(gpu, start);
+    const event *second = first ? event_find(gpu, end) : NULL;
+    if (!second)
+        return DEVICE_INVALID_HANDLE;
+    if (!first->is_recorded || !second->is_recorded)
+        return call_reject(gpu, DEVICE_INVALID_HANDLE, TOPIC_OTHER,
+                           "its %s event was never recorded", first->is_recorded ? "end" : "start");
+    if (!first->is_timed || !second->is_timed)
+        return call_reject(gpu, DEVICE_INVALID_HANDLE, TOPIC_OTHER,
+                           "one of its events was created with cudaEventDisableTiming");
+    if (!host_has_seen(gpu, &first->reached) || !host_has_seen(gpu, &second->reached))
+        return DEVICE_NOT_READY;
+    *ms = (float)(second->reached.ms - first->reached.ms);
+    return DEVICE_OK;
+}
+
 bool device_is_idle(const device *gpu)
 {
     const stream *moved = gpu->streams->first_moved[FOLLOWER_HOST];
@@ -331,6 +417,22 @@ void streams_reset(device *gpu)
     device_wait(gpu);
     for (size_t i = 1; i < self->count; i++)
         self->all[i]->is_destroyed = true;
+    for (size_t i = 0; i < self->event_count; i++)
+        self->events[i].is_destroyed = true;
     table_clear(&self->names_taken);
     self->names_taken = (hash_table){.record_size = sizeof(bool)};
+}
+
+uint64_t streams_ever_used(const device *gpu)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < gpu->streams->count; i++)
+        count += gpu->streams->all[i]->tick > 0;
+    return count;
+}
+
+void streams_count_anew(device *gpu)
+{
+    for (size_t i = 0; i < gpu->streams->count; i++)
+        gpu->streams->all[i]->is_counted = false;
 }

@@ -1,5 +1,5 @@
 /** @file
- *  Streams, the host's waits, and what comes before what.
+ *  Streams, events, the host's waits, and what comes before what.
  *
  *  A stream runs its work as soon as it is queued. Vector clocks keep the order and the times that
  *  a GPU would guarantee, so that mistakes do not hide behind that. The host's clock says what it
@@ -9,10 +9,11 @@
 #define PITFALLS_SIM_DEVICE_STREAMS_H
 
 #include "sim/check/stream/race.h"
-#include "sim/device/status.h"
+#include "sim/device/call.h"
 
 /** Handles are never reused, so a stale one is recognised. */
 typedef uintptr_t stream_handle;
+typedef uintptr_t event_handle;
 /** The legacy stream, which waits for every blocking stream, and they for it. */
 enum { DEFAULT_STREAM = 0 };
 
@@ -42,6 +43,16 @@ bool device_is_idle(const device *gpu);
 /** The simulated time that the host has seen pass. */
 double device_host_ms(const device *gpu);
 
+event_handle event_create(device *gpu, bool is_timed);
+device_status event_destroy(device *gpu, event_handle handle);
+device_status event_record(device *gpu, event_handle handle, stream_handle in);
+/** Makes a stream's later work come after the event, as it is recorded now. */
+device_status event_precede(device *gpu, event_handle handle, stream_handle later);
+device_status event_wait(device *gpu, event_handle handle);
+device_status event_query(device *gpu, event_handle handle);
+/** DEVICE_NOT_READY until the host has waited for both. */
+device_status event_elapsed_ms(device *gpu, event_handle start, event_handle end, float *ms);
+
 /** How a kernel has failed, even if the host has yet to hear of it. No work runs after that. */
 device_status device_fault(const device *gpu);
 /** That fault, if the host has waited since. */
@@ -62,25 +73,19 @@ typedef struct stream_turn {
 
 struct streams *streams_create(void);
 void streams_destroy(struct streams *self);
-/** Waits, and leaves only the default stream, with no fault. */
+/** Waits, and leaves only the default stream, with no event and no fault. */
 void streams_reset(device *gpu);
 void streams_set_fault(device *gpu, device_status fault);
+uint64_t streams_ever_used(const device *gpu);
+/** Has each stream count in `streams_used` again when it next has work. */
+void streams_count_anew(device *gpu);
 
 /** NULL if the handle is invalid, which is then the last error. */
 stream *stream_find(device *gpu, stream_handle handle);
 stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_position line);
 /** Runs host code as the stream's work, so that its accesses come after the stream's own. */
 void stream_call_back(device *gpu, stream *self, void (*function)(void *), void *data);
-/** When all that comes before the stream's next work is over. */
-const vector_clock *stream_next_start(device *gpu, stream *self);
-/** Makes the stream's later work come after a point. */
-void stream_follow(device *gpu, stream *self, const vector_clock *point);
-
 /** Makes the host wait for the stream's own work. */
 device_status host_wait_for_stream(device *gpu, stream *self);
-device_status host_wait(device *gpu, const vector_clock *until);
-/** As stream_query(), which keeps `*was_polled` for the purpose. */
-device_status host_poll(device *gpu, const vector_clock *until, bool *was_polled);
-bool host_has_seen(const device *gpu, const vector_clock *point);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "sim/check/unwritten_tail.h"
 #include "sim/device/allocations.h"
-#include "sim/device/call.h"
 #include "sim/device/parts.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "sim/device/work.h"
 
 #include "sim/device/allocations.h"
-#include "sim/device/call.h"
 
 #include <stdlib.h>
 

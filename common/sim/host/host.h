@@ -6,7 +6,7 @@
 #ifndef PITFALLS_SIM_HOST_HOST_H
 #define PITFALLS_SIM_HOST_HOST_H
 
-#include "sim/device/hooks.h"
+#include "sim/device/options.h"
 
 extern const host_hooks host_checks;
 

@@ -1,20 +1,11 @@
 #include "sim/host/leaks.h"
 
 #include "base/text.h"
-#include "sim/host/access.h"
-#include "sim/host/crashes.h"
 #include "sim/host/lines.h"
 #include "sim/host/source_names.h"
 
 #include <sanitizer/asan_interface.h>
-#include <signal.h>
 #include <stdlib.h>
-
-// gcc ships these without their header.
-int __sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
-                                              void (*on_free)(const volatile void *));
-int __sanitizer_get_ownership(const volatile void *block);
-size_t __sanitizer_get_allocated_size(const volatile void *block);
 
 /** The live host allocations of one call to `malloc` or `new`. */
 typedef struct caller {
@@ -25,7 +16,6 @@ typedef struct caller {
 
 /** The hooks can neither allocate nor lock, so the table is fixed. Later callers go uncounted. */
 static caller callers[1 << 12];
-static device *watched;
 /** Regions lie in the order of their allocation, so one address marks all the excused ones. */
 static uint64_t last_excused;
 
@@ -45,41 +35,13 @@ static caller *caller_of(const volatile void *block)
     return NULL;
 }
 
-static void count_block(const volatile void *block, long blocks, long bytes)
+void leaks_count(const volatile void *block, long blocks, long bytes)
 {
     caller *from = caller_of(block);
     if (from) {
         from->blocks += blocks;
         from->bytes += bytes;
     }
-}
-
-static void on_malloc(const volatile void *block, size_t size)
-{
-    if (!device_is_entered(watched))
-        count_block(block, 1, (long)size);
-}
-
-static void on_free(const volatile void *block)
-{
-    if (device_is_entered(watched))
-        return;
-    if (__sanitizer_get_ownership(block)) {
-        count_block(block, -1, -(long)__sanitizer_get_allocated_size(block));
-        return;
-    }
-    HOLD_DEVICE(gpu, watched, NULL);
-    const region *array = memory_find(device_memory(gpu), (uintptr_t)block);
-    if (array && array->kind != REGION_REGISTERED) {
-        host_report_wrong_free(gpu, array, host_line());
-        crash_with(gpu, SIGSEGV, NULL);
-    }
-}
-
-void leaks_listen(device *gpu)
-{
-    watched = gpu;
-    __sanitizer_install_malloc_and_free_hooks(on_malloc, on_free);
 }
 
 void leaks_excuse(device *gpu)

@@ -5,8 +5,8 @@
 
 #include "sim/device/device.h"
 
-/** Starts to count the host's allocations. */
-void leaks_listen(device *gpu);
+/** Adds to what is live from the caller that allocated a host block. It takes no lock. */
+void leaks_count(const volatile void *block, long blocks, long bytes);
 void leaks_report(device *gpu);
 void leaks_excuse(device *gpu);
 

@@ -130,15 +130,10 @@ static _Unwind_Reason_Code try_frame(struct _Unwind_Context *frame, void *data)
                                                                 : _URC_NO_REASON;
 }
 
-ptx_position host_line(void)
+ptx_position host_line(const void *caller)
 {
-    search state = {0};
-    _Unwind_Backtrace(try_frame, &state);
+    search state = {.line = caller ? host_line_of(caller) : (ptx_position){0}};
+    if (!state.line.file)
+        _Unwind_Backtrace(try_frame, &state);
     return state.line;
-}
-
-ptx_position host_line_from(const void *address)
-{
-    ptx_position line = address ? host_line_of(address) : (ptx_position){0};
-    return line.file ? line : host_line();
 }

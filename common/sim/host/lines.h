@@ -9,12 +9,10 @@
 
 /** Says which files are the toolkit's and the system's, and which folders have moved. */
 void host_lines_start(library_files *files, const char *moved_folders);
-/** The innermost such line on the calling thread's stack; zeros if there is none. */
-ptx_position host_line(void);
 /** The line of the call that returns to `address`, if that is the user's; else zeros. */
 ptx_position host_line_of(const void *address);
-/** That line if there is one, else host_line(). */
-ptx_position host_line_from(const void *address);
+/** That line, if `caller` is not NULL and has one; else the innermost on the thread's stack. */
+ptx_position host_line(const void *caller);
 /** The first such line in a list of return addresses; zeros if there is none. */
 ptx_position host_line_among(void *const *addresses, size_t count);
 
