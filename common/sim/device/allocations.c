@@ -234,7 +234,7 @@ device_status device_unregister(device *gpu, const void *bytes)
 void device_excuse(device *gpu, uint64_t address)
 {
     region *array = memory_find(gpu->memory, address);
-    if (!array || array->is_freed || !array->unset_count)
+    if (!array || array->is_freed || !array->unset_count || !region_holds(array, address, 0))
         return;
     if (region_is_host_visible(array)) {
         array->unset_count = 0;

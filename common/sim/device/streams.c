@@ -272,15 +272,10 @@ device_status device_wait(device *gpu)
     return end_wait(gpu);
 }
 
-static bool host_has_seen(const device *gpu, const vector_clock *point)
-{
-    return vector_clock_follows(&gpu->streams->host, point);
-}
-
 static device_status host_poll(device *gpu, const vector_clock *until, bool *was_polled)
 {
     gpu->streams->host.ms += CALL_MS;
-    if (host_has_seen(gpu, until))
+    if (vector_clock_follows(&gpu->streams->host, until))
         return DEVICE_OK;
     if (*was_polled)
         return host_wait(gpu, until);
@@ -383,7 +378,9 @@ device_status event_elapsed_ms(device *gpu, event_handle start, event_handle end
     if (!first->is_timed || !second->is_timed)
         return call_reject(gpu, DEVICE_INVALID_HANDLE, TOPIC_OTHER,
                            "one of its events was created with cudaEventDisableTiming");
-    if (!host_has_seen(gpu, &first->reached) || !host_has_seen(gpu, &second->reached))
+    const vector_clock *host = &gpu->streams->host;
+    if (!vector_clock_follows(host, &first->reached) ||
+        !vector_clock_follows(host, &second->reached))
         return DEVICE_NOT_READY;
     *ms = (float)(second->reached.ms - first->reached.ms);
     return DEVICE_OK;
@@ -392,7 +389,7 @@ device_status event_elapsed_ms(device *gpu, event_handle start, event_handle end
 bool device_is_idle(const device *gpu)
 {
     const stream *moved = gpu->streams->first_moved[FOLLOWER_HOST];
-    while (moved && host_has_seen(gpu, &moved->end))
+    while (moved && vector_clock_follows(&gpu->streams->host, &moved->end))
         moved = moved->next_moved[FOLLOWER_HOST];
     return !moved;
 }

@@ -82,30 +82,6 @@ static const char *verb_of(host_access access)
     return access.is_write ? "writes" : "reads";
 }
 
-/** "the host writes rate[6]" or "cudaMemcpy reads 40 bytes, starting at rate[0]". */
-static void locate(finding *report, const host_object *object, host_access access)
-{
-    phrase element = host_element(object, access.address, access.line);
-    if (access.call)
-        finding_at(report, access.line.file, access.line.line, "%s %s %s, starting at %s",
-                   access.call, verb_of(access), name_amount(access.size, "byte").text,
-                   element.text);
-    else
-        finding_at(report, access.line.file, access.line.line, "the host %s %s", verb_of(access),
-                   element.text);
-    finding_counts(report, access.call ? "calls" : "accesses");
-}
-
-static void locate_allocation(finding *report, const host_object *object, ptx_position used_at)
-{
-    ptx_position line = object->allocated_at;
-    if (line.file)
-        finding_at(report, line.file, line.line, "it is allocated with %s",
-                   host_extent(object, used_at).text);
-    else if (object->size)
-        finding_explain(report, "It has %s.", host_extent(object, used_at).text);
-}
-
 static void locate_free(finding *report, const host_object *object)
 {
     if (object->freed_at.file)
@@ -114,37 +90,45 @@ static void locate_free(finding *report, const host_object *object)
         finding_explain(report, "The block or function that declares it has ended.");
 }
 
-static finding *describe_overrun(const host_object *object, host_access access)
+static finding *headline(finding_kind kind, const host_object *object, host_access access)
 {
-    finding *report = finding_create(
-        KIND_OUT_OF_BOUNDS, access.call ? TOPIC_COPY : TOPIC_HOST, "out-of-bounds %s of %s %s%s",
-        access.is_write ? "write" : "read", object->description.text,
-        access.call ? "by " : "on the host", access.call ? access.call : "");
-    locate(report, object, access);
-    locate_allocation(report, object, access.line);
-    return report;
+    const char *what = object->description.text;
+    if (kind == KIND_DEVICE_POINTER)
+        return finding_create(kind, TOPIC_NONE, "host code %s %s, which is in device memory",
+                              verb_of(access), what);
+    if (kind == KIND_USE_AFTER_FREE)
+        return finding_create(kind, TOPIC_NONE, "%s uses %s after %s",
+                              access.call ? access.call : "the host", what,
+                              object->is_on_stack ? "its scope has ended" : "it is freed");
+    return finding_create(kind, access.call ? TOPIC_COPY : TOPIC_HOST,
+                          "out-of-bounds %s of %s %s%s", access.is_write ? "write" : "read", what,
+                          access.call ? "by " : "on the host", access.call ? access.call : "");
 }
 
-static finding *describe_stale_use(const host_object *object, host_access access)
+static finding *describe_stray(const device *gpu, finding_kind kind, host_access access)
 {
-    finding *report =
-        finding_create(KIND_USE_AFTER_FREE, TOPIC_NONE, "%s uses %s after %s",
-                       access.call ? access.call : "the host", object->description.text,
-                       object->is_on_stack ? "its scope has ended" : "it is freed");
-    locate(report, object, access);
-    locate_free(report, object);
-    return report;
-}
+    host_object object = host_object_at(gpu, access.address);
+    finding *report = headline(kind, &object, access);
+    phrase element = host_element(&object, access.address, access.line);
+    if (access.call)
+        finding_at(report, access.line.file, access.line.line, "%s %s %s, starting at %s",
+                   access.call, verb_of(access), name_amount(access.size, "byte").text,
+                   element.text);
+    else
+        finding_at(report, access.line.file, access.line.line, "the host %s %s", verb_of(access),
+                   element.text);
+    finding_counts(report, access.call ? "calls" : "accesses");
 
-static finding *describe_device_pointer(const host_object *object, host_access access)
-{
-    finding *report = finding_create(KIND_DEVICE_POINTER, TOPIC_NONE,
-                                     "host code %s %s, which is in device memory", verb_of(access),
-                                     object->description.text);
-    locate(report, object, access);
-    locate_allocation(report, object, access.line);
-    finding_explain(report, "Only kernels can follow a device pointer. The host reaches those "
-                            "bytes by copying them.");
+    if (kind == KIND_USE_AFTER_FREE)
+        locate_free(report, &object);
+    else if (object.allocated_at.file)
+        finding_at(report, object.allocated_at.file, object.allocated_at.line,
+                   "it is allocated with %s", host_extent(&object, access.line).text);
+    else if (object.size)
+        finding_explain(report, "It has %s.", host_extent(&object, access.line).text);
+    if (kind == KIND_DEVICE_POINTER)
+        finding_explain(report, "Only kernels can follow a device pointer. The host reaches those "
+                                "bytes by copying them.");
     return report;
 }
 
@@ -177,12 +161,8 @@ void host_report_stray(device *gpu, host_access access)
     if ((key.kind == KIND_OUT_OF_BOUNDS && bounds_explain(gpu, access)) ||
         reporter_repeat(device_reporter(gpu), key, 1))
         return;
-
-    host_object object = host_object_at(gpu, access.address);
-    finding *report = symbol         ? describe_stand_in(symbol, access)
-                      : is_on_device ? describe_device_pointer(&object, access)
-                      : is_freed     ? describe_stale_use(&object, access)
-                                     : describe_overrun(&object, access);
+    finding *report =
+        symbol ? describe_stand_in(symbol, access) : describe_stray(gpu, key.kind, access);
     reporter_insert(device_reporter(gpu), key, report);
 }
 

@@ -107,14 +107,6 @@ ptx_position host_line_of(const void *address)
     return line_at((uintptr_t)address - 1);
 }
 
-ptx_position host_line_among(void *const *addresses, size_t count)
-{
-    ptx_position line = {0};
-    for (size_t i = 0; i < count && !line.file; i++)
-        line = host_line_of(addresses[i]);
-    return line;
-}
-
 typedef struct search {
     ptx_position line;
     unsigned frames;

@@ -13,7 +13,5 @@ void host_lines_start(library_files *files, const char *moved_folders);
 ptx_position host_line_of(const void *address);
 /** That line, if `caller` is not NULL and has one; else the innermost on the thread's stack. */
 ptx_position host_line(const void *caller);
-/** The first such line in a list of return addresses; zeros if there is none. */
-ptx_position host_line_among(void *const *addresses, size_t count);
 
 #endif

@@ -45,18 +45,27 @@ static host_object object_of_region(const region *array)
                          .size = array->size,
                          .name = phrase_of("%s", array->source.name ? array->source.name : ""),
                          .description = name_region(NULL, array),
-                         .is_freed = array->is_freed,
                          .allocated_at = array->source.declared,
                          .freed_at = array->freed_at};
+}
+
+static ptx_position first_line(void *const *addresses, size_t count)
+{
+    ptx_position line = {0};
+    for (size_t i = 0; i < count && !line.file; i++)
+        line = host_line_of(addresses[i]);
+    return line;
 }
 
 static void describe_heap_block(host_object *self, void *inside)
 {
     void *trace[DEEPEST_TRACE];
     size_t depth = __asan_get_alloc_stack(inside, trace, COUNT_OF(trace), NULL);
-    self->allocated_at = host_line_among(trace, depth);
-    depth = self->is_freed ? __asan_get_free_stack(inside, trace, COUNT_OF(trace), NULL) : 0;
-    self->freed_at = host_line_among(trace, depth);
+    self->allocated_at = first_line(trace, depth);
+    depth = host_is_freed((uintptr_t)inside)
+                ? __asan_get_free_stack(inside, trace, COUNT_OF(trace), NULL)
+                : 0;
+    self->freed_at = first_line(trace, depth);
 
     const char *name = source_created_name(self->allocated_at);
     self->name = phrase_of("%s", name ? name : "");
@@ -84,7 +93,6 @@ host_object host_object_at(const device *gpu, uint64_t address)
     __asan_locate_address((void *)inside, self.name.text, sizeof self.name.text, &start, &size);
     self.start = (uintptr_t)start;
     self.size = size;
-    self.is_freed = host_is_freed(inside);
     self.is_on_stack = !strcmp(place, "stack");
     if (!is_variable)
         describe_heap_block(&self, (void *)inside);

@@ -13,7 +13,6 @@ typedef struct host_object {
     uint32_t element_size; /**< In bytes; 0 if only the source's text can tell. */
     phrase name;           /**< "rate", or empty. */
     phrase description;    /**< "stack array `rate`", "the host memory allocated at a.cu:9". */
-    bool is_freed;         /**< Or its scope has ended. */
     bool is_on_stack;
     ptx_position allocated_at; /**< Zeros if unknown. */
     ptx_position freed_at;     /**< Zeros if unknown. */

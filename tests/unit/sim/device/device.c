@@ -123,6 +123,36 @@ Test(device, returns_its_errors_with_their_causes)
     device_destroy(gpu);
 }
 
+Test(device, a_rejected_fill_excuses_only_an_array_that_it_points_into)
+{
+    device *gpu = device_create(&(device_options){0});
+    void *values = NULL;
+    cr_assert_eq(device_allocate(gpu, REGION_DEVICE, BYTES, &values), DEVICE_OK);
+    const region *array = device_region_at(gpu, values);
+    cr_expect_eq(device_fill(gpu, (int *)values + 2 * COUNT, 0, BYTES), DEVICE_INVALID_VALUE);
+    cr_expect_eq(array->unset_count, BYTES);
+    cr_expect_eq(device_fill(gpu, values, 0, 2 * BYTES), DEVICE_INVALID_VALUE);
+    cr_expect_eq(array->unset_count, 0);
+    device_destroy(gpu);
+}
+
+Test(device, counts_a_stream_once_in_all_and_once_after_each_reset)
+{
+    device *gpu = loaded((device_options){0});
+    int *values = zeroed(gpu, REGION_DEVICE, BYTES);
+    stream_handle side = stream_create(gpu, (stream_options){0});
+    stream_create(gpu, (stream_options){0});
+    start(gpu, side, "increment", values);
+    cr_expect_eq(device_counts(gpu).streams_used, 2);
+    device_reset_counts(gpu);
+    start(gpu, side, "increment", values);
+    start(gpu, side, "increment", values);
+    cr_expect_eq(device_counts(gpu).streams_used, 1);
+    cr_expect_eq(device_total_counts(gpu).streams_used, 2);
+    cr_expect_eq(device_total_counts(gpu).launches, 3);
+    device_destroy(gpu);
+}
+
 Test(device, goes_on_after_a_launch_that_it_gives_up)
 {
     device *gpu = loaded((device_options){.instruction_limit = 1000});
