@@ -13,7 +13,8 @@ static const char *const tone_codes[] = {
 
 static bool is_set(const char *variable)
 {
-    return getenv(variable) && *getenv(variable);
+    const char *value = getenv(variable);
+    return value && *value;
 }
 
 bool terminal_takes_codes(FILE *out)

@@ -24,6 +24,7 @@ void enter_scratch(void)
     folder_remove(scratch);
     cr_assert(folder_make(scratch, NULL) && chdir(scratch) == 0, "cannot enter %s", scratch);
     unsetenv("NO_COLOR");
+    unsetenv("PITFALLS_NO_NEXT");
     unsetenv("PITFALLS_DATA");
 }
 
