@@ -34,7 +34,7 @@ endef
 all: $(PITFALLS) $(SIM_LIBRARY) $(LESSON_OBJECTS) ## build build/bin/pitfalls
 
 $(BUILD)/obj/common/sim/%.o: AREA_FLAGS = $(SIM_FLAGS)
-$(BUILD)/obj/tests/%.o: AREA_FLAGS = -Itests
+$(BUILD)/obj/tests/%.o: AREA_FLAGS = -Itests -Og
 $(BUILD)/obj/%.o: %.c $(CONFIG)
 	$(compile)
 $(PRIVATE)/lesson/%.o: common/lesson/%.c $(CONFIG)

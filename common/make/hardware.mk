@@ -12,7 +12,7 @@ $(RECORDER): $(call objects,tests/hardware/recorder) $(HARDWARE_SUPPORT) $(SIM_P
 
 .PHONY: check-hardware record-hardware
 
-sim-suites: check-hardware
+slow-suites: check-hardware
 check-hardware: $(BUILD)/tests/hardware all
 	$(call run_criterion,$<)
 

@@ -34,7 +34,7 @@ $(BUILD)/tests/runtime: $(call members,runtime,tests/runtime) $(WORKBOOK_LIBRARY
 	$(call link,-lcriterion)
 
 .PHONY: check-runtime runtime
-sim-suites: check-runtime
+slow-suites: check-runtime
 check-runtime: $(BUILD)/tests/runtime $(RUNTIME_PROGRAMS)
 	$(call run_criterion,$<)
 runtime: $(BUILD)/tests/runtime $(RUNTIME_PROGRAMS) ## run the runtime's tests [FILTER='suite/test*']

@@ -58,16 +58,21 @@ static void add_variants(proof *self, variant_list *list, const char *kind)
     }
 }
 
-/** Headers go first, so that their guards keep them out of the namespaces. */
-static char *joint_source(const variant_list *list)
+/** Includes go first, so that their guards keep them out of the namespaces. Each namespace has its
+ *  own copy of the chapter's header, without its guard and its C linkage. */
+static char *joint_source(const variant_list *list, const char *header)
 {
+    g_autoptr(GRegex) guard = g_regex_new("#ifndef (\\w+)\\s+#define \\1\\b", G_REGEX_RAW, 0, NULL);
+    g_autofree char *unguarded = g_regex_replace_literal(guard, header, -1, 0, "#if 1", 0, NULL);
+    g_autofree char *declarations = text_replace(unguarded, "extern \"C\"", "extern \"C++\"");
     g_autoptr(GRegex) directive =
         g_regex_new("^#include .*|^#define (\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     GString *unit = g_string_new(NULL);
     g_autoptr(GString) bodies = g_string_new(NULL);
     for (size_t i = 0; i < list->count; i++) {
         g_autofree char *text = file_read(list->items[i].source, NULL, NULL);
-        g_string_append_printf(bodies, "namespace fix%04zu {\n%s\n}\n", i, text ? text : "#error");
+        g_string_append_printf(bodies, "namespace fix%04zu {\n%s\n%s\n}\n", i, declarations,
+                               text ? text : "#error");
         g_autoptr(GMatchInfo) match = NULL;
         for (g_regex_match(directive, text ? text : "", 0, &match); g_match_info_matches(match);
              g_match_info_next(match, NULL)) {
@@ -105,7 +110,8 @@ static char *single_out(const variant_list *list, size_t index, const char *join
 static void compile_together(const proof *self, variant_list *list)
 {
     g_autofree char *path = g_build_filename(list->scratch, "fixes together.cu", NULL);
-    g_autofree char *source = joint_source(list);
+    g_autofree char *header = file_read(self->chapter->header, NULL, NULL);
+    g_autofree char *source = joint_source(list, header ? header : "#error");
     g_auto(build_request) request = {.target = self->prover->target, .chapter = self->chapter};
     STRINGS_ADD(&request.sources, path);
     g_auto(build_result) built = {0};
@@ -114,8 +120,7 @@ static void compile_together(const proof *self, variant_list *list)
         !toolchain_compile(&self->prover->home, &request, &built, &why) || !built.first_object)
         return;
     g_autofree char *symbols = RUN(NULL, &why, "nm", "--defined-only", "-g", built.first_object);
-    g_autofree char *header = file_read(self->chapter->header, NULL, &why);
-    if (!symbols || !header)
+    if (!symbols)
         return;
     g_auto(GStrv) words = g_regex_split_simple("\\W+", header, G_REGEX_RAW, 0);
     for (size_t i = 0; i < list->count; i++)
