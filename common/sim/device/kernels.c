@@ -118,7 +118,7 @@ uint64_t function_thread_limit(const device_function *function)
 uint64_t function_occupancy(const device_function *function, uint64_t threads,
                             uint64_t shared_bytes)
 {
-    if (threads > CARD_BLOCK_THREADS || shared_bytes > function->dynamic_shared_limit)
+    if (!threads || threads > CARD_BLOCK_THREADS || shared_bytes > function->dynamic_shared_limit)
         return 0;
     uint64_t warps = (threads + WARP_SIZE - 1) / WARP_SIZE;
     uint64_t shared = function->code->shared_bytes + shared_bytes + CARD_BLOCK_SHARED_RESERVED;

@@ -5,7 +5,7 @@
 
 #include "sim/check/naming.h"
 #include "sim/check/stream/race.h"
-#include "sim/device/call.h"
+#include "sim/device/status.h"
 #include "sim/record/recorder.h"
 
 typedef struct host_access {
