@@ -136,7 +136,7 @@ char *inputs_describe(const roots *places, GStrv files, GStrv search_path)
         for (char **name = asked; name && *name; name++)
             add_once(names, *name);
     }
-    bool tied = true || inputs_mention(places, files, ties_to_place);
+    bool tied = inputs_mention(places, files, ties_to_place);
     return g_strconcat(tied ? "tied\n" : "movable\n", folders->str, names->str, NULL);
 }
 

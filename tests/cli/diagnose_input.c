@@ -160,3 +160,13 @@ Test(diagnose_input, shortens_only_the_paths_that_start_in_this_folder)
     EXPECT_HAS(result.errors, far);
     EXPECT_HAS(result.errors, "from near.cu:1");
 }
+
+Test(diagnose_input, a_device_lambda_may_come_from_a_macro_in_a_header)
+{
+    put_file("marks.h", "#define ON_DEVICE __device__\n");
+    diagnose_text("lambda.cu",
+                  "#include \"marks.h\"\n"
+                  "template <class Body> __global__ void each(Body body) { body(); }\n"
+                  "int main() { each<<<1, 2>>>([] ON_DEVICE() {}); }",
+                  0);
+}

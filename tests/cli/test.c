@@ -1,6 +1,7 @@
 /** @file
  *  `test`: only a real fix passes. */
 #include "cli/support.h"
+#include "judge/test_run.h"
 
 #include <stdlib.h>
 
@@ -89,4 +90,30 @@ Test(test, with_no_gpu_it_says_so)
     process_result result = PITFALLS("test", "--device", "gpu");
     ASSERT_STATUS(result, 3);
     EXPECT_HAS(result.errors, "there is no GPU");
+}
+
+Test(test, a_request_may_name_its_tests_and_bring_an_object)
+{
+    installation home;
+    catalogue chapters;
+    cr_assert(installation_find(&home, NULL) && catalogue_load(&chapters, home.data, NULL));
+    build_request dodges = {.chapter = &chapters.chapters[0]};
+    put_file(FIXTURE_SOURCE, get_file(in_repository("tests/fixture/dodges.cu")));
+    STRINGS_ADD(&dodges.sources, FIXTURE_SOURCE);
+    build_result built;
+    cr_assert(toolchain_compile(&home, &dodges, &built, NULL) && built.first_object);
+
+    setenv("DODGE", "show", 1);
+    test_request request = {.chapter = dodges.chapter, .object = built.first_object};
+    test_run run;
+    request.only = (char *[]){"fills_a_whole_block", NULL};
+    cr_assert(test_chapter(&home, &request, &run, NULL));
+    cr_expect(run.status == STATUS_OK && run.count == 1 && test_run_find(&run, request.only[0]));
+    request.only[0] = "device_work";
+    cr_assert(test_chapter(&home, &request, &run, NULL));
+    cr_expect_eq(test_run_find(&run, "device_work")->outcome, TEST_FAILED);
+    request.only[0] = "fills";
+    failure why = {0};
+    cr_assert_not(test_chapter(&home, &request, &run, &why));
+    EXPECT_HAS(why.message, "has no test named fills");
 }
