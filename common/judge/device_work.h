@@ -4,11 +4,9 @@
 #define PITFALLS_JUDGE_DEVICE_WORK_H
 
 #include "judge/test_result.h"
-#include "protocol/counts.h"
 #include "toolchain/build.h"
 
 #define DEVICE_WORK_TEST "device_work"
-#define device_work_meaning probe_count_named // OLD
 
 /** Adds that test to `run`, if the chapter asks for any work. Each of its counts must be reached in
  *  one of the other tests' `results`. A shortfall fails it only if they all passed. */

@@ -17,45 +17,27 @@ static const char echoes[] = "@(Program hit cudaError@(LaunchFailure|Assert|Ille
                              "MisalignedAddress) *|* call to cuda@(Get|PeekAt)LastError.|"
                              "Error: process didn't*)";
 
-/** One report: a headline, and the indented lines under it. */
-typedef struct report {
-    char *const *lines;
-    size_t count;
-} report;
-
-static const char *line_with(report self, const char *text)
+static finding_kind kind_of(const char *report)
 {
-    for (size_t i = 0; i < self.count; i++)
-        if (strstr(self.lines[i], text))
-            return self.lines[i] + strspn(self.lines[i], " ");
-    return NULL;
-}
-
-static finding_kind kind_of(report self)
-{
-    if (g_str_has_prefix(self.lines[0], "Warp assert") || line_with(self, "cudaErrorAssert"))
+    if (g_str_has_prefix(report, "Warp assert") || strstr(report, "cudaErrorAssert"))
         return KIND_ASSERT;
-    if (g_str_has_prefix(self.lines[0], "Program hit"))
+    if (g_str_has_prefix(report, "Program hit"))
         return KIND_API_ERROR;
-    if (g_str_has_prefix(self.lines[0], "Error: process didn't"))
+    if (g_str_has_prefix(report, "Error: process didn't"))
         return KIND_CRASH;
-    if (g_str_has_prefix(self.lines[0], "Error") || g_str_has_prefix(self.lines[0], "Internal"))
+    if (g_str_has_prefix(report, "Error") || g_str_has_prefix(report, "Internal"))
         return KIND_UNSUPPORTED;
-    return line_with(self, "isaligned") ? KIND_MISALIGNED : KIND_OUT_OF_BOUNDS;
+    return strstr(report, "isaligned") ? KIND_MISALIGNED : KIND_OUT_OF_BOUNDS;
 }
 
 /** Takes the first frame that ends in " in FILE:LINE". */
-static void locate(finding *item, report self)
+static void locate(finding *item, const char *report)
 {
-    const char *thread = line_with(self, "by thread");
-    for (size_t i = 1; i < self.count && item->location_count == 0; i++) {
-        if (fnmatch("* in *:+([0-9])", self.lines[i], FNM_EXTMATCH) != 0)
-            continue;
-        const char *start = strstr(self.lines[i], " in ") + strlen(" in ");
-        const char *colon = strrchr(start, ':');
-        g_autofree char *file = g_strndup(start, (size_t)(colon - start));
-        finding_at(item, file, (unsigned)strtoul(colon + 1, NULL, 10), "%s", thread ? thread : "");
-    }
+    g_autofree char *thread = text_capture(report, "(?m)^ *(.*by thread.*)");
+    g_autofree char *file = text_capture(report, "(?m)\\n.*? in (.*):[0-9]+$");
+    g_autofree char *line = text_capture(report, "(?m)\\n.*? in .*:([0-9]+)$");
+    if (file)
+        finding_at(item, file, (unsigned)strtoul(line, NULL, 10), "%s", thread ? thread : "");
 }
 
 static finding *earlier_like(const finding_list *findings, const finding *item)
@@ -69,17 +51,18 @@ static finding *earlier_like(const finding_list *findings, const finding *item)
     return NULL;
 }
 
-static void add_report(finding_list *findings, report self)
+static void add_report(finding_list *findings, const char *report)
 {
-    if (fnmatch(chatter, self.lines[0], FNM_EXTMATCH) == 0 ||
-        (findings->count && fnmatch(echoes, self.lines[0], FNM_EXTMATCH) == 0))
+    g_autofree char *headline = g_strndup(report, strcspn(report, "\n"));
+    if (fnmatch(chatter, headline, FNM_EXTMATCH) == 0 ||
+        (findings->count && fnmatch(echoes, headline, FNM_EXTMATCH) == 0))
         return;
-    finding_kind kind = kind_of(self);
-    finding *item = finding_create(kind, TOPIC_NONE, "compute-sanitizer says: %s", self.lines[0]);
-    locate(item, self);
-    const char *distance = line_with(self, "and is ");
+    finding_kind kind = kind_of(report);
+    finding *item = finding_create(kind, TOPIC_NONE, "compute-sanitizer says: %s", headline);
+    locate(item, report);
+    g_autofree char *distance = text_capture(report, "and (is .*)");
     if (distance)
-        finding_explain(item, "The access%s.", strstr(distance, " is "));
+        finding_explain(item, "The access %s.", distance);
     if (distance && kind == KIND_OUT_OF_BOUNDS)
         finding_explain(item, "A freed pointer or a host pointer gets the same report; the "
                               "simulator tells them apart.");
@@ -95,10 +78,8 @@ static void add_report(finding_list *findings, report self)
 void sanitizer_log_read(finding_list *findings, const char *log)
 {
     g_autofree char *bare = text_replace(log, margin, "");
-    g_auto(GStrv) lines = text_captures(bare, "(.+)");
-    for (size_t first = 0, end = 0; lines[first]; first = end) {
-        for (end = first + 1; lines[end] && strchr(" =", lines[end][0]);)
-            end++;
-        add_report(findings, (report){lines + first, end - first});
-    }
+    // A report is a headline, and the indented or empty lines under it.
+    g_auto(GStrv) reports = text_captures(bare, "(.+(?:\\n++[ =].*)*+)");
+    for (char **report = reports; *report; report++)
+        add_report(findings, *report);
 }

@@ -1,3 +1,7 @@
+/** @file
+ *  A child gets a process group of its own, and its outputs come to us through pipes. We pass them
+ *  on, and in between look at its time, its output and its memory. However it ends, its group is
+ *  killed before it is reaped, so nothing that it started outlives the run. */
 #include "os/process.h"
 
 #include "base/text.h"
@@ -5,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pty.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -13,7 +18,6 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <termios.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -100,16 +104,12 @@ static bool open_pipe(channel *self)
 /** A program holds back its lines and prompts unless its output is a terminal too. */
 static bool open_terminal(channel *self)
 {
-    char name[64];
     struct termios mode;
-    self->ours = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (self->ours < 0)
+    if (openpty(&self->ours, &self->theirs, NULL, NULL, NULL) != 0)
         return open_pipe(self);
-    if (unlockpt(self->ours) != 0 || ptsname_r(self->ours, name, sizeof name) != 0)
-        return false;
-    self->theirs = open(name, O_RDWR | O_NOCTTY | O_CLOEXEC);
-    if (self->theirs < 0 || tcgetattr(self->theirs, &mode) != 0)
-        return false;
+    fcntl(self->ours, F_SETFD, FD_CLOEXEC);
+    fcntl(self->theirs, F_SETFD, FD_CLOEXEC);
+    tcgetattr(self->theirs, &mode);
     cfmakeraw(&mode);
     return tcsetattr(self->theirs, TCSANOW, &mode) == 0;
 }

@@ -8,7 +8,6 @@
 
 #include <stdint.h>
 
-/** Where a child's input and output go. */
 typedef enum process_streams {
     STREAMS_MERGED,   /**< No input; both outputs are kept in `output`. */
     STREAMS_SEPARATE, /**< No input; the outputs are kept in `output` and `errors`. */
@@ -28,7 +27,6 @@ typedef struct process_request {
     void (*on_slow)(void); /**< Called once if it runs for some seconds; may be NULL. */
 } process_request;
 
-/** How a child ended. */
 typedef enum process_ending {
     PROCESS_EXITED,        /**< By itself; `code` is its status. */
     PROCESS_SIGNALLED,     /**< By a signal; `code` is its number. */
@@ -37,7 +35,6 @@ typedef enum process_ending {
     PROCESS_OUT_OF_MEMORY, /**< We stopped it at `max_resident`. */
 } process_ending;
 
-/** What came of it. */
 typedef struct process_result {
     process_ending ending;
     int code;            /**< Its exit status, or the signal's number. */
@@ -57,7 +54,6 @@ void process_request_clear(process_request *request);
 void process_result_clear(process_result *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(process_request, process_request_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(process_result, process_result_clear)
-#define process_find g_find_program_in_path // OLD
 /** Seconds on a clock that only goes forward. */
 double process_clock(void);
 

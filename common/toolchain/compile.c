@@ -13,6 +13,7 @@
 #include "base/prose.h"
 #include "os/digest.h"
 #include "os/files.h"
+#include "os/machine.h"
 #include "toolchain/cache.h"
 #include "toolchain/inputs.h"
 #include "toolchain/tool.h"
@@ -206,7 +207,10 @@ static bool write_recipe(const recipe *how, const char *folder, failure *why)
     g_autofree char *stub = g_strjoinv("", how->stub);
     g_autofree char *stub_path = path_join(folder, how->stub_name);
     g_autofree char *flags_path = path_join(folder, "flags");
-    return file_write_text(stub_path, stub, why) && file_write_text(flags_path, flags->str, why);
+    g_auto(failure) cause = {0};
+    return (file_write_text(stub_path, stub, &cause) &&
+            file_write_text(flags_path, flags->str, &cause)) ||
+           machine_fault(why, "%s", cause.message);
 }
 
 /** Runs the compiler, and gives the files that it read; NULL if it failed.
@@ -245,13 +249,17 @@ static void compile(const build_plan *plan, recipe *how, gint64 started, unit *s
         remember(plan->home, how, built, inputs, started, self);
 }
 
-void compile_unit(const build_plan *plan, unit *self, bool may_recall)
+void compile_unit(void *context, size_t index)
 {
+    const build_plan *plan = context;
+    unit *self = &plan->units[index];
+    if (!self->source || self->compiled)
+        return;
     gint64 started = g_get_real_time();
     g_auto(recipe) how = make_recipe(plan, self->source);
     g_clear_pointer(&self->object, free);
     g_clear_pointer(&self->moves, free);
-    self->compiled = !may_recall || !recall(plan->home, &how, self);
+    self->compiled = plan->shuns_cache || !recall(plan->home, &how, self);
     if (self->compiled)
         compile(plan, &how, started, self);
     g_autofree char *raw = self->messages;

@@ -5,7 +5,7 @@
 
 #include "toolchain/build.h"
 
-/** Compiles a unit into the cache, unless it `may_recall` an object and finds one there. */
-void compile_unit(const build_plan *plan, unit *self, bool may_recall);
+/** A parallel_step for a build_plan: finds a unit's object in the cache, or compiles it. */
+void compile_unit(void *context, size_t index);
 
 #endif

@@ -41,35 +41,10 @@ static const impostor *impostor_at(const char *text, const char *at)
     return NULL;
 }
 
-static const char *after(const char *from, const char *closer)
-{
-    const char *found = strstr(from, closer);
-    return found ? found + strlen(closer) : from + strlen(from);
-}
-
-static const char *after_raw_string(const char *quote)
-{
-    char closer[20];
-    snprintf(closer, sizeof closer, ")%.*s\"", (int)strcspn(quote + 1, "("), quote + 1);
-    return after(quote + 1, closer);
-}
-
-/** The end of the comment or literal that starts at `at`, or else the next byte. A literal that
- *  is never closed does not count, for a curly quote may have been meant to close it. */
-static const char *after_token(const char *text, const char *at)
-{
-    if (g_str_has_prefix(at, "//"))
-        return at + strcspn(at, "\n");
-    if (g_str_has_prefix(at, "/*"))
-        return after(at + 2, "*/");
-    if (*at == '"' && at > text && at[-1] == 'R')
-        return after_raw_string(at);
-    if (*at == '"' || *at == '\'')
-        for (const char *end = at + 1; *end && *end != '\n'; end += 1 + (*end == '\\' && end[1]))
-            if (*end == *at)
-                return end + 1;
-    return at + 1;
-}
+/** Comments and literals. A literal that is never closed does not count, for a curly quote may have
+ *  been meant to close it. */
+static const char free_text[] = "//.*|(?s:/\\*.*?(?:\\*/|\\z)|R\"([^(]*)\\(.*?(?:\\)\\1\"|\\z))|"
+                                "([\"'])(?:\\\\(?s:.)|(?!\\2)[^\\\\\\n])*+\\2";
 
 char *pasted_text_errors(const char *path, const char *text, size_t size)
 {
@@ -80,13 +55,19 @@ char *pasted_text_errors(const char *path, const char *text, size_t size)
     unsigned line = 1;
     unsigned reported = 0;
     size_t lines = 0;
+    g_autoptr(GRegex) skipped = g_regex_new(free_text, G_REGEX_RAW, 0, NULL);
     for (const char *at = text; *at;) {
         const impostor *found = impostor_at(text, at);
         if (found && line != reported && lines++ < MOST_LINES)
             g_string_append_printf(errors, "%s:%u: error: %s is not C; %s\n", path, line,
                                    found->name, found->cure);
         reported = found ? line : reported;
-        for (const char *next = after_token(text, at); at < next; at++)
+        g_autoptr(GMatchInfo) match = NULL;
+        int end = (int)(at - text) + 1;
+        if (strchr("/R\"'", *at) && g_regex_match_full(skipped, text, (gssize)size, end - 1,
+                                                       G_REGEX_MATCH_ANCHORED, &match, NULL))
+            g_match_info_fetch_pos(match, 0, NULL, &end);
+        for (; at < text + end; at++)
             line += *at == '\n';
     }
     if (lines > MOST_LINES)

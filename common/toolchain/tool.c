@@ -12,16 +12,15 @@ enum { TOOL_SECONDS = 300, TOOL_OUTPUT = 4 << 20, ROOM_FOR_A_TOOL = 16 << 20 };
 /** nvcc passes on a shell's status: 126 and 127 for a pass that cannot start, then signals. */
 enum { CANNOT_START = 126, SIGNAL_BASE = 128, LAST_SIGNAL = 64 };
 
-/** A line in which a tool says that it broke down. The user's words are in no such line: quoted
- *  source is indented, and their own messages and names come after these marks. */
+/** A line in which a tool says that it broke down. The user's words may be the same, so this passes
+ *  over quoted source, which is indented, ordinary diagnostics, and words in a file's path. */
 static const char breakdown[] =
-    "(?m)^(?![ \\t])(?!.*(?:#error|#warning|#pragma|static assertion|(?:error|warning).*\"))"
+    "(?m)^(?! |.*[0-9)]: (?:error|warning|note))"
     "(.*(?:No space left on device|Disk quota exceeded|File too large|File size limit exceeded|"
-    "Input/output error|Too many open files|Cannot allocate memory|[Oo]ut of memory|"
-    "memory exhausted|Memory allocation failure|bad_alloc|Resource temporarily unavailable|"
-    "Cannot fork|(?:with|to) signal|signal terminated|internal compiler error|"
-    "error while loading shared libraries|cannot execute|cannot find "
-    "(?:-l|'ld'|\\S*\\.[oa]\\b)).*)";
+    "Input/output error|Too many open files|Cannot allocate memory|[Oo]ut of memory|Cannot fork|"
+    "memory exhausted|Memory allocation failure|instance of 'std::bad_alloc|cannot execute|"
+    "Resource temporarily unavailable|(?:with|to) signal|signal terminated|internal compiler error|"
+    "error while loading shared|cannot find (?:-l|'ld'|\\S*\\.[oa]\\b))(?![^:\\n]*\\.\\w+[:(]).*)";
 
 /** An error that a tool places in a source file, or in the code that came of one. */
 static const char mistake[] = "(?m)^(?!\\S*tmpxft_)/.*[:(][0-9]+[:)].* error|^(ptxas|nvlink) error|"

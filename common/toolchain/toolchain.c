@@ -113,27 +113,14 @@ static char *merge_moves(const build_plan *plan)
     return g_strdup(all->str);
 }
 
-static void recall_or_compile(void *plan, size_t index)
-{
-    unit *self = &((build_plan *)plan)->units[index];
-    if (self->source)
-        compile_unit(plan, self, true);
-}
-
-static void compile_afresh(void *plan, size_t index)
-{
-    unit *self = &((build_plan *)plan)->units[index];
-    if (self->source && !self->compiled)
-        compile_unit(plan, self, false);
-}
-
 /** False if a compiler could not do its work, which is not the sources' fault. */
 static bool compile_all(build_plan *plan, build_result *result, failure *why)
 {
-    parallel_for(plan->count, parallel_cores(), recall_or_compile, NULL, plan);
+    parallel_for(plan->count, parallel_cores(), compile_unit, NULL, plan);
     result->moves = merge_moves(plan);
-    if (!result->moves)
-        parallel_for(plan->count, parallel_cores(), compile_afresh, NULL, plan);
+    plan->shuns_cache = !result->moves;
+    if (plan->shuns_cache)
+        parallel_for(plan->count, parallel_cores(), compile_unit, NULL, plan);
     if (process_interrupted())
         return fail(why, STATUS_UNJUDGED, "interrupted");
 

@@ -149,4 +149,7 @@ Test(machine, a_compiler_that_breaks_down_is_told_from_a_source_that_is_wrong)
     put_file("wrong.c", "#error No space left on device\nint x = \"out of memory\" oops;\n");
     process_result wrong = run_limited("-f 100000", "diagnose wrong.c");
     ASSERT_STATUS(wrong, 2);
+    put_file("out of memory/wrong.cpp", "int main() { throw std::bad_alloc(); }\n");
+    wrong = PITFALLS("diagnose", "out of memory/wrong.cpp");
+    ASSERT_STATUS(wrong, 2);
 }

@@ -109,7 +109,5 @@ Test(process, parallel_jobs_run_once_and_report_in_order)
 
 Test(process, a_digest_is_fnv_1a)
 {
-    digest sum = {0};
-    digest_add(&sum, "a", 1);
-    cr_expect_str_eq(digest_finish(&sum).hex, "d228cb696f1a8caf78912b704e4a8964");
+    cr_expect_str_eq(digest_of("a", 1).hex, "d228cb696f1a8caf78912b704e4a8964");
 }
