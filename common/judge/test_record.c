@@ -23,7 +23,8 @@ static char *plain_file(const char *folder, const char *stem, const char *suffix
 static json_t *load(const char *folder, const char *name)
 {
     g_autofree char *path = plain_file(folder, name, "");
-    return path ? file_read_json(path, NULL) : NULL;
+    // Unlike file_read_json(), this takes a key twice, so that a grader gets to name a forgery.
+    return path ? json_load_file(path, 0, NULL) : NULL;
 }
 
 /** Adds to each of Criterion's results the record of the test's own process, and its "stem". */
@@ -96,7 +97,7 @@ static test_outcome judge(test_result *test, const json_t *result)
 }
 
 static bool read_test(test_run *run, const json_t *result, const char *folder,
-                      const run_limits *limits, failure *why)
+                      const run_limits *limits, bool may_kill_itself, failure *why)
 {
     const char *name = json_text(result, "name");
     const char *stem = json_text(result, "stem");
@@ -116,7 +117,8 @@ static bool read_test(test_run *run, const json_t *result, const char *folder,
         return machine_allows(RLIMIT_FSIZE, limits->output, "the tests", why);
     if (signal_number == SIGXCPU)
         return machine_allows(RLIMIT_CPU, limits->seconds, "the tests", why);
-    return machine_spared("a test", signal_number, why);
+    return (may_kill_itself && signal_number == SIGKILL) ||
+           machine_spared("a test", signal_number, why);
 }
 
 static int by_line(const void *left, const void *right)
@@ -137,7 +139,7 @@ json_t *test_record_load(const char *folder, const char *token)
 }
 
 bool test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
-                       const run_limits *limits, failure *why)
+                       const run_limits *limits, bool may_kill_itself, failure *why)
 {
     g_autoptr(GPtrArray) ordered = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(results); i++) {
@@ -147,7 +149,7 @@ bool test_record_judge(test_run *run, const json_t *results, const char *folder,
     }
     g_ptr_array_sort(ordered, by_line);
     for (size_t i = 0; i < ordered->len; i++)
-        if (!read_test(run, ordered->pdata[i], folder, limits, why))
+        if (!read_test(run, ordered->pdata[i], folder, limits, may_kill_itself, why))
             return false;
     return true;
 }

@@ -13,6 +13,6 @@ json_t *test_record_load(const char *folder, const char *token);
 /** Adds those tests to `run` in the order of their source, or `only` some if that is not NULL.
  *  False if the machine ended one. */
 bool test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
-                       const run_limits *limits, failure *why);
+                       const run_limits *limits, bool may_kill_itself, failure *why);
 
 #endif

@@ -6,6 +6,8 @@
 #include "os/machine.h"
 #include "protocol/status.h"
 
+#include <signal.h>
+
 /** Each test limits itself. This many times its limit ends a run that is stuck between them. */
 enum { WHOLE_RUN_FACTOR = 15 };
 /** A host loop that waits for a kernel's result may never end without it. */
@@ -47,7 +49,7 @@ static process_request tests_process(const installation *home, const test_reques
 }
 
 static bool add_broken_run(test_run *run, const process_result *ended, const run_limits *limits,
-                           failure *why)
+                           bool may_kill_itself, failure *why)
 {
     test_result *test = test_run_add(run, whole_run, TEST_FAILED);
     if (run_note_limit(&test->findings, ended->ending, limits))
@@ -56,7 +58,7 @@ static bool add_broken_run(test_run *run, const process_result *ended, const run
         STRINGS_ADD(&test->messages, "The program ended before the tests could report.");
     test->output = *ended->output ? g_strndup(ended->output, TEST_OUTPUT_KEPT) : NULL;
     // Criterion keeps a socket in /tmp, whatever TMPDIR says.
-    return (ended->ending != PROCESS_SIGNALLED ||
+    return (ended->ending != PROCESS_SIGNALLED || (may_kill_itself && ended->code == SIGKILL) ||
             machine_spared("the tests' runner", ended->code, why)) &&
            machine_has_room("/tmp", ROOM_FOR_A_REPORT, why);
 }
@@ -82,8 +84,9 @@ static bool run_tests(const installation *home, const test_request *request,
     if (!process_run(&process, &ended, why))
         return false;
     g_autoptr(json_t) results = test_record_load(folder, token);
-    if (results ? !test_record_judge(run, results, folder, chosen_tests(request), &limits, why)
-                : !add_broken_run(run, &ended, &limits, why))
+    if (results ? !test_record_judge(run, results, folder, chosen_tests(request), &limits,
+                                     request->may_kill_itself, why)
+                : !add_broken_run(run, &ended, &limits, request->may_kill_itself, why))
         return false;
     if (results && !chosen_tests(request))
         device_work_judge(run, request->chapter, results, request->target.device);
