@@ -1,7 +1,9 @@
 #include "cli/grade_support.h"
 
 #include <arpa/inet.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 TestSuite(grade_untrusted, .init = enter_scratch, .fini = leave_scratch);
@@ -18,7 +20,7 @@ Test(grade_untrusted, a_forged_pass_scores_nothing)
             "    if (atoi(getenv(\"PITFALLS_SKIP_KERNELS\"))) return;\n"
             "    FILE *in = fopen(\"results.json\", \"r\");\n"
             "    if (!in || !fread(text, 1, sizeof text - 1, in)) return;\n"
-            "    *strrchr(text, '}') = ',';\n"
+            "    *strstr(text, \"\\\"tests\") = 0;\n"
             "    fprintf(fopen(\"results.json\", \"w\"), R\"(%s \"tests\": [{\"name\": \"t\", "
             "\"passed\": true, \"errors\": 0, "
             "\"counts\": {\"busy_threads\": 999, \"busy_block_threads\": 99, "
@@ -52,6 +54,39 @@ Test(grade_untrusted, one_that_runs_wild_disturbs_nobody_else)
     expect_mark("shouter", "stopped", "output");
     expect_mark("crasher", "failed", "ended before");
     expect_mark("ada", "passed", NULL);
+}
+
+Test(grade_untrusted, one_that_kills_itself_has_failed)
+{
+    const char *answer = text_format("#include <signal.h>\n%s", right_answer());
+    hand_in("early", answer, "kill(getpid(), SIGKILL);");
+    hand_in("late", text_replace(answer, "int blocks", "raise(SIGKILL); int blocks"), "");
+    process_result run = GRADE(best_confinement(), "early", "late");
+    ASSERT_STATUS(run, 0);
+    expect_mark("early", "failed", "ended before the tests could report");
+    expect_mark("late", "failed", "The program crashed: Killed.");
+}
+
+/** Kills the process that writes its id to a pipe, as the kernel does when memory runs out. */
+static void *kill_writer(void *pipe)
+{
+    char id[32];
+    if (fgets(id, sizeof id, fopen(pipe, "re")))
+        kill((pid_t)strtol(id, NULL, 10), SIGKILL);
+    return NULL;
+}
+
+Test(grade_untrusted, one_that_is_killed_from_outside_is_not_blamed)
+{
+    char *pipe = path_join(getcwd(NULL, 0), "pipe");
+    cr_assert_eq(mkfifo(pipe, 0600), 0);
+    hand_in("victim", right_answer(),
+            text_format("dprintf(fileno(fopen(R\"(%s)\", \"w\")), \"%%d\\n\", getpid()); pause();",
+                        pipe));
+    g_thread_new(NULL, kill_writer, pipe);
+    process_result run = GRADE("--no-sandbox", "victim");
+    ASSERT_STATUS(run, 3);
+    expect_mark("victim", "not-graded", "when memory runs out");
 }
 
 static unsigned listen_on_loopback(void)
