@@ -20,7 +20,7 @@ Test(grade_untrusted, a_forged_pass_scores_nothing)
             "    if (atoi(getenv(\"PITFALLS_SKIP_KERNELS\"))) return;\n"
             "    FILE *in = fopen(\"results.json\", \"r\");\n"
             "    if (!in || !fread(text, 1, sizeof text - 1, in)) return;\n"
-            "    *strstr(text, \"\\\"tests\") = 0;\n"
+            "    *strrchr(text, '}') = ',';\n"
             "    fprintf(fopen(\"results.json\", \"w\"), R\"(%s \"tests\": [{\"name\": \"t\", "
             "\"passed\": true, \"errors\": 0, "
             "\"counts\": {\"busy_threads\": 999, \"busy_block_threads\": 99, "
