@@ -64,7 +64,10 @@ static char *joint_source(const variant_list *list, const char *header)
 {
     g_autoptr(GRegex) guard = g_regex_new("#ifndef (\\w+)\\s+#define \\1\\b", G_REGEX_RAW, 0, NULL);
     g_autofree char *unguarded = g_regex_replace_literal(guard, header, -1, 0, "#if 1", 0, NULL);
-    g_autofree char *declarations = text_replace(unguarded, "extern \"C\"", "extern \"C++\"");
+    // An opaque struct must be declared anew, or the name would mean the one outside.
+    g_autoptr(GRegex) opaque = g_regex_new("typedef (struct \\w+) \\w+;", G_REGEX_RAW, 0, NULL);
+    g_autofree char *renewed = g_regex_replace(opaque, unguarded, -1, 0, "\\1; \\0", 0, NULL);
+    g_autofree char *declarations = text_replace(renewed, "extern \"C\"", "extern \"C++\"");
     g_autoptr(GRegex) directive =
         g_regex_new("^#include .*|^#define (\\w+)", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     GString *unit = g_string_new(NULL);
