@@ -27,7 +27,6 @@ enum {
     SHARED_FIRST_STATIC = 3,
 };
 
-/** Whether `address` is in the same window as `window`. */
 static inline bool in_window(uint64_t address, uint64_t window)
 {
     return address >> WINDOW_BITS == window >> WINDOW_BITS;
@@ -45,7 +44,6 @@ static inline uint32_t shared_number(uint64_t address)
     return (uint32_t)address >> SHARED_STRETCH_BITS;
 }
 
-/** Whether an address is local. */
 static inline bool is_local(uint64_t address)
 {
     return address >> 62 == LOCAL_WINDOW >> 62;

@@ -14,7 +14,6 @@
  *  zero, and stands for an operand that is absent. */
 typedef uint32_t slot;
 
-/** What an operation does. */
 typedef enum op_kind {
     OP_COMPUTE,
     OP_JOIN, /**< A label: lanes that went different ways may meet here. */
@@ -145,7 +144,6 @@ typedef enum special_register {
     SPECIAL_UNKNOWN,
 } special_register;
 
-/** What a preset can be. */
 typedef enum preset_kind {
     PRESET_LITERAL,
     PRESET_SPECIAL,  /**< `value` is a special_register. */
@@ -153,13 +151,11 @@ typedef enum preset_kind {
     PRESET_LOCAL,    /**< The address of local object number `value`. */
 } preset_kind;
 
-/** Whether an operation is a load, a store or an atomic. */
 static inline bool is_access(const op *at)
 {
     return at->kind == OP_LOAD || at->kind == OP_STORE || at->kind == OP_ATOMIC;
 }
 
-/** Whether an operation is a jump or a branch. */
 static inline bool has_target(const op *at)
 {
     return at->kind == OP_JUMP || at->kind == OP_BRANCH;
@@ -187,7 +183,6 @@ typedef struct local_object {
     ptx_source_name source;
 } local_object;
 
-/** What is known of a slot. */
 typedef struct slot_info {
     bool is_wide;
     bool is_preset;   /**< Never written by an operation. */
@@ -199,7 +194,6 @@ typedef struct instruction_run {
     uint32_t first, count;
 } instruction_run;
 
-/** A decoded function. */
 typedef struct decoded_function {
     const ptx_function *source;
     op *ops; /**< The last never falls through. One more follows it, for its `tally` alone. */

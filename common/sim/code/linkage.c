@@ -3,40 +3,7 @@
 #include "base/text.h"
 #include "sim/code/address.h"
 
-#include <stdlib.h>
-
-void linkage_clear(linkage *self)
-{
-    arena_clear(&self->arena);
-    free(self->symbols);
-    table_clear(&self->by_name);
-    free(self->shared);
-}
-
-static void add_symbol(linkage *self, symbol defined)
-{
-    defined.number = self->symbol_count;
-    symbol **link = table_record(&self->by_name, defined.name, strlen(defined.name));
-    while (*link)
-        link = &(*link)->namesake;
-    *link = arena_copy(&self->arena, &defined, sizeof defined);
-    APPEND(self->symbols, self->symbol_count, *link);
-}
-
-void linkage_add(linkage *self, const ptx_module *module)
-{
-    for (size_t i = 0; i < module->function_count; i++) {
-        const ptx_function *function = &module->functions[i];
-        add_symbol(self, (symbol){function->name, module, .function = function});
-    }
-    for (size_t i = 0; i < module->variable_count; i++) {
-        const ptx_variable *variable = &module->variables[i];
-        if (!variable->is_extern || variable->space == PTX_SHARED)
-            add_symbol(self, (symbol){variable->name, module, .variable = variable});
-    }
-}
-
-symbol *linkage_symbol(const linkage *self, const ptx_module *module, const char *name)
+symbol *linkage_symbol(const program *self, const ptx_module *module, const char *name)
 {
     symbol *const *first = table_find(&self->by_name, name, strlen(name));
     symbol *own = NULL;
@@ -51,7 +18,7 @@ symbol *linkage_symbol(const linkage *self, const ptx_module *module, const char
     return own ? own : visible;
 }
 
-uint32_t linkage_shared_number(linkage *self, const ptx_variable *variable)
+uint32_t linkage_shared_number(program *self, const ptx_variable *variable)
 {
     if (variable->is_extern && variable->size == 0)
         return SHARED_DYNAMIC;
@@ -65,7 +32,7 @@ uint32_t linkage_shared_number(linkage *self, const ptx_variable *variable)
     return (uint32_t)index + SHARED_FIRST_STATIC;
 }
 
-static void initialise(linkage *self, const symbol *named)
+void linkage_initialise(program *self, const symbol *named)
 {
     const ptx_variable *variable = named->variable;
     region_fill(named->region, 0, 0, variable->size);
@@ -83,46 +50,33 @@ static void initialise(linkage *self, const symbol *named)
     }
 }
 
-static region *place_variable(linkage *self, symbol *named)
-{
-    const ptx_variable *variable = named->variable;
-    if (named->region || (variable->space != PTX_GLOBAL && variable->space != PTX_CONST))
-        return named->region;
-    region_kind kind = variable->space == PTX_CONST ? REGION_CONSTANT
-                       : variable->is_managed       ? REGION_MANAGED
-                                                    : REGION_VARIABLE;
-    named->region = memory_allocate(self->memory, kind, variable->size);
-    if (named->region) {
-        named->region->source = variable->source;
-        initialise(self, named);
-    }
-    return named->region;
-}
-
-uint64_t linkage_address(linkage *self, symbol *named)
+uint64_t linkage_address(program *self, symbol *named)
 {
     if (named->function) {
         named->is_pointed_to = true;
         return FUNCTION_WINDOW + named->number * sizeof(uint64_t);
     }
-    region *placed = place_variable(self, named);
-    return placed ? placed->address : 0;
+    const ptx_variable *variable = named->variable;
+    if (!named->region && (variable->space == PTX_GLOBAL || variable->space == PTX_CONST)) {
+        region_kind kind = variable->space == PTX_CONST ? REGION_CONSTANT
+                           : variable->is_managed       ? REGION_MANAGED
+                                                        : REGION_VARIABLE;
+        named->region = memory_allocate(self->memory, kind, variable->size);
+        if (named->region) {
+            named->region->source = variable->source;
+            linkage_initialise(self, named);
+        }
+    }
+    return named->region ? named->region->address : 0;
 }
 
-const symbol *linkage_function_at(const linkage *self, uint64_t pointer)
+const symbol *linkage_function_at(const program *self, uint64_t pointer)
 {
     uint64_t number = (pointer - FUNCTION_WINDOW) / sizeof(uint64_t);
     if (number >= self->symbol_count || !self->symbols[number]->is_pointed_to ||
         self->symbols[number]->function->is_kernel)
         return NULL;
     return self->symbols[number];
-}
-
-void linkage_reset(linkage *self)
-{
-    for (size_t i = 0; i < self->symbol_count; i++)
-        if (self->symbols[i]->region && !self->symbols[i]->region->is_freed)
-            initialise(self, self->symbols[i]);
 }
 
 uint32_t parameter_offset(const ptx_function *function, size_t parameter)

@@ -30,32 +30,28 @@ typedef enum decoder_pass {
     PASS_SHARE_SLOTS = 1 << 3,
 } decoder_pass;
 
-/** The symbols of all modules. */
-typedef struct linkage {
+typedef struct program {
     memory *memory;
     library_files *libraries;
-    unsigned omitted_passes;     /**< A set of decoder_pass. */
+    unsigned omitted_passes;     /**< A set of decoder_pass, for tests to do without. */
     arena arena;                 /**< Owns the symbols and their decoded code. */
     symbol **symbols;            /**< In the order of their function pointers. */
     hash_table by_name;          /**< Of the first symbol that has each. */
     const ptx_variable **shared; /**< Static shared arrays, from SHARED_FIRST_STATIC. */
-    size_t symbol_count, shared_count;
-} linkage;
+    ptx_module **modules;
+    size_t symbol_count, shared_count, module_count;
+} program;
 
-/** Adds what a module defines. */
-void linkage_add(linkage *self, const ptx_module *module);
-/** Frees all but the modules and the variables' regions. */
-void linkage_clear(linkage *self);
 /** The definition that `name` means in `module`, or with NULL in any; or NULL. */
-symbol *linkage_symbol(const linkage *self, const ptx_module *module, const char *name);
+symbol *linkage_symbol(const program *self, const ptx_module *module, const char *name);
 /** A symbol's address in its own space; 0 if a limit leaves it without one. */
-uint64_t linkage_address(linkage *self, symbol *named);
-/** Gives the variables that have been placed their initial values again. */
-void linkage_reset(linkage *self);
+uint64_t linkage_address(program *self, symbol *named);
+/** Gives a variable that has been placed its initial value. */
+void linkage_initialise(program *self, const symbol *named);
 /** The device function that a pointer points to, or NULL. */
-const symbol *linkage_function_at(const linkage *self, uint64_t pointer);
+const symbol *linkage_function_at(const program *self, uint64_t pointer);
 /** A shared array's number, as address.h uses it; 0 if there are too many. */
-uint32_t linkage_shared_number(linkage *self, const ptx_variable *variable);
+uint32_t linkage_shared_number(program *self, const ptx_variable *variable);
 /** Where a kernel's parameter lies within the argument bytes. */
 uint32_t parameter_offset(const ptx_function *function, size_t parameter);
 

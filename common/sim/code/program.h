@@ -6,7 +6,6 @@
 #include "base/library_files.h"
 #include "sim/memory/memory.h"
 
-/** All the modules. */
 typedef struct program program;
 
 /** A kernel, with all the code that it can reach. */
@@ -39,9 +38,6 @@ region *program_variable(program *self, const ptx_module *module, const char *na
 /** Gives the variables their initial values again, as after a device reset. */
 void program_reset(program *self);
 /** Decodes whatever a launch of the kernel could now call. The launch then needs only to read. */
-const struct linkage *program_prepare(program *self, const kernel *launched);
-/** Leaves out a set of decoder_pass from now on, so that a test can see that they change nothing.
- */
-void program_omit_passes(program *self, unsigned passes);
+void program_prepare(program *self, const kernel *launched);
 
 #endif

@@ -3,7 +3,6 @@
 #ifndef PITFALLS_SIM_CODE_TRAITS_H
 #define PITFALLS_SIM_CODE_TRAITS_H
 
-/** One bit of a set. */
 typedef enum site_trait {
     SITE_ATOMIC = 1 << 0,       /**< `atom`, `red`, or relaxed, acquire or release. */
     SITE_VOLATILE = 1 << 1,     /**< `.volatile`. */

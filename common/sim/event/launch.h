@@ -13,7 +13,6 @@ typedef struct extent {
     uint32_t x, y, z; /**< `x` varies fastest. */
 } extent;
 
-/** How many blocks or threads an extent holds. */
 static inline uint64_t extent_volume(extent size)
 {
     return (uint64_t)size.x * size.y * size.z;

@@ -7,7 +7,6 @@
 #include "sim/code/traits.h"
 #include "sim/event/launch.h"
 
-/** What an access does. */
 typedef enum access_kind { ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE } access_kind;
 
 /** Sites' numbers stay below SITE_NUMBERS: a launch is given up when it reaches SITE_LIMIT. */
@@ -89,7 +88,6 @@ static inline bool is_in_rows(const warp_access *access)
     return access->shape == SHAPE_CONSECUTIVE || access->shape == SHAPE_ROWS;
 }
 
-/** Why an access fails. */
 typedef enum fault_cause {
     FAULT_OUT_OF_BOUNDS,
     FAULT_MISALIGNED,
@@ -201,17 +199,14 @@ typedef struct observer {
     /** A never-written value is about to matter. */
     void (*on_unset_use)(struct observer *self, const warp_event *by, unset_use use,
                          const unset_origin *origin);
-    /** Threads go on from a barrier. */
     void (*on_barrier)(struct observer *self, const barrier_event *barrier);
     /** Lanes have met at `__syncwarp` (which orders memory) or a shuffle or vote (which do not). */
     void (*on_warp_sync)(struct observer *self, const warp_event *by, bool orders_memory);
-    /** A `_sync` intrinsic's mask is wrong. */
     void (*on_mask_fault)(struct observer *self, const mask_fault *fault);
     /** A fence; SITE_BLOCK_SCOPE tells its reach. */
     void (*on_fence)(struct observer *self, const warp_event *by);
     /** The launch ends early. */
     void (*on_stop)(struct observer *self, const stop_event *stop);
-    /** Frees the observer. */
     void (*destroy)(struct observer *self);
 } observer;
 

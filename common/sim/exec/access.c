@@ -1,8 +1,6 @@
 #include "sim/exec/access.h"
 
-#include "sim/exec/sites.h"
 #include "sim/exec/taint.h"
-#include "sim/exec/transfer.h"
 
 enum { DENSE_BYTES_PER_THREAD = 16 };
 
@@ -19,7 +17,7 @@ region *region_at(machine *run, const path *by, uint64_t address, region *scratc
     if (in_window(address, PARAMETER_WINDOW))
         return &run->arguments;
     if (!is_local(address))
-        return memory_find(run->symbols->memory, address);
+        return memory_find(run->program->memory, address);
     uint32_t number = local_number(address);
     if (number >= run->owner->object_count)
         return NULL;
@@ -31,6 +29,14 @@ region *region_at(machine *run, const path *by, uint64_t address, region *scratc
     scratch->is_freed =
         object->offset + object->size > by->frame->base + by->frame->function->local_bytes;
     return scratch;
+}
+
+static bool is_wrong_space(const region *target, access_kind kind)
+{
+    if (target->kind == REGION_LOCAL)
+        return kind == ACCESS_UPDATE;
+    return kind != ACCESS_READ &&
+           (target->kind == REGION_CONSTANT || target->kind == REGION_PARAMETERS);
 }
 
 bool access_is_sound(const region *target, access_kind kind, access_fault *fault)
@@ -45,10 +51,7 @@ bool access_is_sound(const region *target, access_kind kind, access_fault *fault
         fault->cause = FAULT_OUT_OF_BOUNDS;
     else if (fault->address % fault->size)
         fault->cause = FAULT_MISALIGNED;
-    else if (target->kind == REGION_LOCAL
-                 ? kind == ACCESS_UPDATE
-                 : kind != ACCESS_READ &&
-                       (target->kind == REGION_CONSTANT || target->kind == REGION_PARAMETERS))
+    else if (is_wrong_space(target, kind))
         fault->cause = FAULT_WRONG_SPACE;
     else
         return true;
@@ -109,6 +112,45 @@ static uint64_t address_of_lane(const op *at, const bank *registers, unsigned la
     return at->mode == PTX_SHARED ? SHARED_WINDOW + (uint32_t)address : address;
 }
 
+/** Takes a new pattern from an access's offsets, given its first lane's. */
+VECTORISED static void pattern_learn(pattern *self, const warp_access *access, uint64_t first)
+{
+    int64_t *steps = self->steps;
+    int64_t lowest = 0;
+    int64_t highest = 0;
+    uint64_t any_bits = 0;
+    FOR_LANES (lane) {
+        int64_t step = steps[lane] = (int64_t)(access->offsets[lane] - first);
+        lowest = step < lowest ? step : lowest;
+        highest = step > highest ? step : highest;
+        any_bits |= (uint64_t)step;
+        self->narrow_steps[lane] = (uint32_t)step;
+    }
+    self->lowest = lowest;
+    self->highest = highest;
+    self->any_bits = any_bits;
+    self->lanes = access->by.lanes;
+    self->serial++;
+
+    const uint64_t size = access->size;
+    const uint64_t *offsets = access->offsets;
+    uint64_t not_in_rows = self->lanes != ALL_LANES || offsets[1] - offsets[0] != size;
+    uint64_t not_repeats = offsets[1] != offsets[0];
+    uint64_t not_joined = 0;
+    for (unsigned start = 0; start < WARP_SIZE && !(not_in_rows && not_repeats);
+         start += ROW_LANES) {
+        not_joined |= (offsets[start] - offsets[0]) ^ start * size;
+        for (unsigned lane = 0; lane < ROW_LANES; lane++) {
+            not_in_rows |= (offsets[start + lane] - offsets[start]) ^ lane * size;
+            not_repeats |= offsets[start + lane] - offsets[start];
+        }
+    }
+    self->shape = !any_bits      ? SHAPE_UNIFORM
+                  : !not_in_rows ? (not_joined ? SHAPE_ROWS : SHAPE_CONSECUTIVE)
+                  : !not_repeats ? SHAPE_REPEATS
+                                 : SHAPE_SCATTERED;
+}
+
 /** Fills in the offsets and their shape, and says whether all are aligned and in the region. */
 INLINED bool measure(const path *by, pattern *last, warp_access *access, uint64_t *offsets,
                      uint64_t first)
@@ -133,7 +175,10 @@ INLINED bool measure(const path *by, pattern *last, warp_access *access, uint64_
         FOR_LANES (lane)
             offsets[lane] = lanes & lane_bits[lane] ? offsets[lane] : first;
 
-    if (!pattern_holds(last, offsets, lanes, first))
+    uint64_t any_astray = 0;
+    FOR_LANES (lane)
+        any_astray |= (offsets[lane] - first) ^ (uint64_t)last->steps[lane];
+    if (any_astray || lanes != last->lanes)
         pattern_learn(last, access, first);
     access->shape = last->shape;
     access->pattern = last->serial;
@@ -141,16 +186,6 @@ INLINED bool measure(const path *by, pattern *last, warp_access *access, uint64_
     return target->size >= access->size && first <= room && 0 - (uint64_t)last->lowest <= first &&
            (uint64_t)last->highest <= room - first &&
            ((last->any_bits | (first + target->address)) & (access->size - 1)) == 0;
-}
-
-static bool can_serve(const region *target, const op *at)
-{
-    if (!target || target->is_freed)
-        return false;
-    if (target->kind == REGION_LOCAL)
-        return at->kind != OP_ATOMIC;
-    return at->kind == OP_LOAD ||
-           (target->kind != REGION_CONSTANT && target->kind != REGION_PARAMETERS);
 }
 
 static void serve(machine *run, const path *by, warp_access *access)
@@ -187,21 +222,21 @@ static void access_in_groups(machine *run, const path *by, lane_mask unset_addre
         bool is_sound = access_is_sound(target, here->public.kind, &fault);
 
         _Alignas(32) uint64_t offsets[WARP_SIZE];
+        uint64_t start = target ? target->address : 0;
+        FOR_LANES (lane)
+            offsets[lane] = fault.address - start;
         group = 0;
-        for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
+        FOR_LANES_IN (lane, left) {
             region other_scratch = {0};
             access_fault other = {.address = address_of_lane(at, &by->frame->registers, lane),
                                   .size = size};
-            const region *other_target =
-                left & lane_bit(lane) ? region_at(run, by, other.address, &other_scratch) : NULL;
-            bool joins =
-                left & lane_bit(lane) &&
-                (other_target ? other_target->address : 0) == (target ? target->address : 0) &&
-                access_is_sound(other_target, here->public.kind, &other) == is_sound &&
-                other.cause == fault.cause;
-            group |= joins ? lane_bit(lane) : 0;
-            offsets[lane] =
-                (joins ? other.address : fault.address) - (target ? target->address : 0);
+            const region *found = region_at(run, by, other.address, &other_scratch);
+            if ((found ? found->address : 0) == start &&
+                access_is_sound(found, here->public.kind, &other) == is_sound &&
+                other.cause == fault.cause) {
+                group |= lane_bit(lane);
+                offsets[lane] = other.address - start;
+            }
         }
         fault.by = event_of(run, by, group);
         if (is_sound) {
@@ -213,12 +248,10 @@ static void access_in_groups(machine *run, const path *by, lane_mask unset_addre
         fault.offsets = offsets;
         access_fail(run, &fault, unset_addresses & lane_bit(first_lane(group)));
         // What a stray load returns is garbage, but that has been said once already.
+        lane_value garbage = {.bits = fault.cause == FAULT_FREED ? unset_pattern(0, at->size) : 0};
         for (unsigned i = 0; i < OP_MAX_OUTPUTS && at->out[i]; i++)
             FOR_LANES_IN (lane, group)
-                register_write(by->frame, at->out[i], lane,
-                               (lane_value){.bits = fault.cause == FAULT_FREED
-                                                        ? unset_pattern(0, at->size)
-                                                        : 0});
+                register_write(by->frame, at->out[i], lane, garbage);
     }
 }
 
@@ -265,7 +298,8 @@ VECTORISED void access_run(machine *run, const path *by)
     };
     here->shortcut->stamp = 0;
     unsigned omitted = run->owner->omitted_shortcuts;
-    if (omitted & SHORTCUT_ONE_REGION || !can_serve(target, at) ||
+    if (omitted & SHORTCUT_ONE_REGION || !target || target->is_freed ||
+        is_wrong_space(target, here->public.kind) ||
         !measure(by, &here->shortcut->pattern, &access, offsets, first)) {
         access_in_groups(run, by, 0);
         return;

@@ -40,7 +40,6 @@ void bank_release(bank *self)
     free(self->unset);
     free(self->traced);
     free(self->details);
-    *self = (bank){0};
 }
 
 unset_value bank_unset(const bank *self, uint32_t row, unsigned lane)

@@ -24,7 +24,6 @@ typedef struct lane_value {
 
 /** Grows the bank to at least `rows`, keeping its contents. New rows are zero, and set. */
 void bank_reserve(bank *self, uint32_t rows);
-/** Frees its contents. */
 void bank_release(bank *self);
 /** What is unknown about one lane's value; an origin of 0 means that it was never touched. */
 unset_value bank_unset(const bank *self, uint32_t row, unsigned lane);
@@ -53,7 +52,6 @@ static inline uint64_t *bank_wide(const bank *self, uint32_t row)
     return (uint64_t *)self->words[row];
 }
 
-/** One lane's value. */
 static inline uint64_t bank_get(const bank *self, uint32_t row, unsigned lane, bool is_wide)
 {
     return is_wide ? bank_wide(self, row)[lane] : self->words[row][lane];
@@ -93,6 +91,29 @@ INLINED lane_mask lanes_where(const uint32_t *predicate)
     FOR_LANES (lane)
         found |= predicate[lane] & lane_bits[lane];
     return found;
+}
+
+/** Reads 1, 2, 4 or 8 bytes. Rows of a region's `set_bits` are not aligned. */
+INLINED uint64_t read_bytes(const uint8_t *from, unsigned size)
+{
+    typedef uint64_t any_long __attribute__((aligned(1)));
+    return size == 4   ? *(const uint32_t *)from
+           : size == 8 ? *(const any_long *)from
+           : size == 2 ? *(const uint16_t *)from
+                       : *from;
+}
+
+/** Writes 1, 2, 4 or 8 bytes. */
+INLINED void write_bytes(uint8_t *to, unsigned size, uint64_t value)
+{
+    if (size == 4)
+        *(uint32_t *)to = (uint32_t)value;
+    else if (size == 8)
+        *(uint64_t *)to = value;
+    else if (size == 2)
+        *(uint16_t *)to = (uint16_t)value;
+    else
+        *to = (uint8_t)value;
 }
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "sim/exec/access.h"
-#include "sim/exec/sites.h"
 #include "sim/exec/taint.h"
 
 #include <stdlib.h>
@@ -160,7 +159,7 @@ static void run_assert(const caller *self)
 
 static uint64_t run_malloc(const caller *self)
 {
-    region *made = memory_allocate(self->run->symbols->memory, REGION_HEAP, argument(self, 0));
+    region *made = memory_allocate(self->run->program->memory, REGION_HEAP, argument(self, 0));
     if (!made)
         return 0;
     made->source.declared = site_of(self->run, self->by)->public.position;
@@ -171,7 +170,7 @@ static uint64_t run_malloc(const caller *self)
 static void run_free(const caller *self)
 {
     uint64_t address = argument(self, 0);
-    memory *device = self->run->symbols->memory;
+    memory *device = self->run->program->memory;
     region *freed = memory_find(device, address);
     access_fault fault = {event_of(self->run, self->by, lane_bit(self->lane)), FAULT_BAD_FREE,
                           freed, .address = address};

@@ -1,13 +1,280 @@
 #include "sim/exec/executor.h"
 
 #include "base/text.h"
-#include "sim/exec/blocks.h"
-#include "sim/exec/sites.h"
+#include "sim/exec/frames.h"
+#include "sim/exec/sync.h"
 #include "sim/exec/taint.h"
 #include "sim/exec/warp.h"
 
 #include <fenv.h>
 #include <stdlib.h>
+
+enum {
+    // A launch that needs more blocks at a time hangs on the largest cards too.
+    RESIDENT_THREADS = LARGEST_CARD_MULTIPROCESSORS * CARD_MULTIPROCESSOR_THREADS,
+    RESIDENT_BLOCKS = LARGEST_CARD_MULTIPROCESSORS * CARD_MULTIPROCESSOR_BLOCKS,
+    PATIENCE = 16, // Rounds of polling, with no thread's exit, before more blocks start.
+};
+
+static region shared_array(const machine *run, uint32_t number)
+{
+    region made = {.address = SHARED_WINDOW + shared_address(number),
+                   .kind = REGION_SHARED,
+                   .size = CARD_BLOCK_SHARED_RESERVED};
+    if (number == SHARED_DYNAMIC) {
+        made.size = run->config->dynamic_shared_bytes;
+        made.source = run->kernel->dynamic_shared->source;
+    } else if (number != SHARED_RESERVED) {
+        const ptx_variable *variable = run->program->shared[number - SHARED_FIRST_STATIC];
+        made.size = variable->size;
+        made.source = variable->source;
+    }
+    made.bytes = sparse_map(made.size);
+    return made;
+}
+
+static block_slot *free_block_slot(machine *run)
+{
+    for (size_t i = 0; i < run->block_slot_count; i++)
+        if (!run->block_slots[i]->live)
+            return run->block_slots[i];
+    block_slot *made = allocate(1, sizeof *made);
+    made->view.slot = (uint32_t)run->block_slot_count;
+    made->warps = allocate(run->warp_count, sizeof *made->warps);
+    made->shared = allocate(run->kernel->shared_count, sizeof *made->shared);
+    for (size_t i = 0; i < run->kernel->shared_count; i++)
+        made->shared[i] = shared_array(run, run->kernel->shared_numbers[i]);
+    APPEND(run->block_slots, run->block_slot_count, made);
+    return made;
+}
+
+static void start_block(machine *run)
+{
+    block_slot *block = free_block_slot(run);
+    block->view.number = run->next_block++;
+    block->view.index = extent_index(run->config->grid, block->view.number);
+    block->live = run->threads;
+    block->exited = 0;
+    for (size_t i = 0; i < run->kernel->shared_count; i++) {
+        region_unset_all(&block->shared[i]);
+        if (run->kernel->shared_numbers[i] == SHARED_RESERVED)
+            region_fill(&block->shared[i], 0, 0, CARD_BLOCK_SHARED_RESERVED);
+    }
+    for (barrier *left = block->barriers; left < block->barriers + CARD_BLOCK_BARRIERS; left++)
+        if (left->threads)
+            barrier_clear(left);
+    for (unsigned index = 0; index < run->warp_count; index++) {
+        unsigned threads = run->threads - index * WARP_SIZE;
+        warp *fresh = &block->warps[index];
+        fresh->block = block;
+        fresh->index = index;
+        fresh->live = threads >= WARP_SIZE ? ALL_LANES : lane_bit(threads) - 1;
+        fresh->laps = 0;
+        fresh->has_polled = false;
+        fresh->crossed[0].site = fresh->crossed[1].site = NULL;
+        fresh->path_count = 1;
+        fresh->paths[0] =
+            (path){.at = run->kernel->entry->ops, .warp = fresh, .lanes = fresh->live};
+    }
+    TELL(run, on_block, &block->view, block->shared, run->kernel->shared_count);
+}
+
+static uint64_t digest_path(const path *way)
+{
+    uint64_t digest = hash_mix(hash_mix((uintptr_t)way->at, way->lanes), way->state);
+    if (!way->frame)
+        return digest;
+    for (const frame *each = way->frame; each; each = each->parent) {
+        const decoded_function *code = each->function;
+        digest = hash_mix(digest, (uintptr_t)each->call);
+        for (slot row = code->first_kept; row < code->first_scratch;
+             row += 1U + code->slots[row].is_wide)
+            FOR_LANES_IN (lane, way->lanes & ~each->registers.unset[row])
+                digest = hash_mix(digest,
+                                  bank_get(&each->registers, row, lane, code->slots[row].is_wide));
+    }
+    uint32_t rows = (way->frame->base + way->frame->function->local_bytes) / 4;
+    for (uint32_t row = 0; row < rows; row++)
+        FOR_LANES_IN (lane, way->lanes)
+            digest = hash_mix(digest, way->warp->stack.words[row][lane]);
+    return digest;
+}
+
+/** A digest of everything that decides what the running threads do next, but for memory. */
+static uint64_t machine_digest(const machine *run)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < run->block_slot_count; i++) {
+        for (const warp *each = run->block_slots[i]->warps;
+             each < run->block_slots[i]->warps + run->warp_count; each++) {
+            // A sum, since the order of a warp's paths means nothing.
+            for (unsigned k = 0; k < each->path_count; k++)
+                digest += digest_path(&each->paths[k]);
+            digest = hash_mix(digest, each->live);
+        }
+    }
+    return digest;
+}
+
+static waiter waiter_of(machine *run, const path *way)
+{
+    // A loop's label has the position of whatever comes before it, so name its first real work.
+    path shown = *way;
+    while (shown.at->kind == OP_JOIN)
+        shown.at++;
+    waiter made = {.by = event_of(run, &shown, way->lanes), .cause = WAIT_SPIN};
+    if (way->state == PATH_AT_BARRIER)
+        made.cause = WAIT_BARRIER;
+    if (way->state == PATH_AT_WARP_SYNC) {
+        made.cause = WAIT_WARP;
+        made.members = way->frame->registers.words[way->at->in[0]][first_lane(way->lanes)];
+    }
+    return made;
+}
+
+/** Ends the launch as a deadlock of one block's threads, or with NULL of all that are running. */
+static void machine_deadlock(machine *run, const block_slot *only)
+{
+    waiter *threads = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < run->block_slot_count; i++) {
+        const block_slot *block = run->block_slots[i];
+        for (unsigned index = 0; index < run->warp_count && (!only || block == only); index++)
+            for (unsigned k = 0; k < block->warps[index].path_count; k++)
+                APPEND(threads, count, waiter_of(run, &block->warps[index].paths[k]));
+    }
+    run->end = LAUNCH_DEADLOCK;
+    stop_event why = {run->end, .threads = threads, .thread_count = count};
+    if (!only && run->has_read_global)
+        why.unstarted_blocks = extent_volume(run->config->grid) - run->next_block;
+    TELL(run, on_stop, &why);
+    free(threads);
+}
+
+/** Makes the paths that gave way ready again, and says whether any path can run. */
+static bool wake(const machine *run, block_slot *self)
+{
+    bool can_run = false;
+    for (warp *each = self->warps; each < self->warps + run->warp_count; each++) {
+        each->is_paused = false;
+        for (path *way = each->paths; way < each->paths + each->path_count; way++) {
+            if (way->state == PATH_YIELDED)
+                way->state = PATH_READY;
+            can_run |= way->state == PATH_READY;
+        }
+    }
+    return can_run;
+}
+
+static void run_block(machine *run, block_slot *self)
+{
+    if (run->stamped != self)
+        machine_restamp(run);
+    run->stamped = self;
+    do {
+        self->was_released = false;
+        for (warp *each = self->warps; each < self->warps + run->warp_count && !self->was_released;
+             each++) {
+            // The frame is opened late, so that warps which run straight through can share one.
+            if (each->path_count && !each->paths[0].frame && run->end == LAUNCH_FINISHED)
+                each->paths[0].frame = frame_open(run, each, run->root, NULL, each->live);
+            warp_run(run, each);
+        }
+    } while (self->was_released && run->end == LAUNCH_FINISHED);
+    if (run->end != LAUNCH_FINISHED)
+        return;
+    if (!self->live) {
+        TELL(run, on_block_end, &self->view, self->shared, run->kernel->shared_count);
+    } else if (!wake(run, self)) {
+        machine_deadlock(run, self);
+    }
+}
+
+/** Doubles the running blocks, if the grid and the card allow; says whether any started. */
+static bool start_more(machine *run, size_t running)
+{
+    size_t most = RESIDENT_THREADS / (run->warp_count * WARP_SIZE);
+    most = most < RESIDENT_BLOCKS ? most : RESIDENT_BLOCKS;
+    size_t wanted = running ? 2 * running : 1;
+    size_t count = running;
+    for (; count < wanted && count < most && run->next_block < extent_volume(run->config->grid);
+         count++)
+        start_block(run);
+    return count > running;
+}
+
+/** Looks for a repeated state in rounds that change no memory, by Brent's method. */
+typedef struct watch {
+    uint64_t quiet_rounds;
+    uint64_t digest;
+    uint64_t polling_rounds;
+} watch;
+
+static bool repeats(watch *self, const machine *run)
+{
+    uint64_t digest = machine_digest(run);
+    if (self->quiet_rounds && digest == self->digest)
+        return true;
+    self->quiet_rounds++;
+    if ((self->quiet_rounds & (self->quiet_rounds - 1)) == 0)
+        self->digest = digest;
+    return false;
+}
+
+/** Decides what to do after a round in which no thread exited. */
+static void judge_round(machine *run, watch *seen, size_t running, bool is_quiet)
+{
+    if (run->has_polled && (is_quiet || ++seen->polling_rounds >= PATIENCE) &&
+        start_more(run, running)) {
+        *seen = (watch){0};
+    } else if (!is_quiet) {
+        seen->quiet_rounds = 0;
+    } else if (repeats(seen, run)) {
+        if (run->is_stuck && !(run->has_read_global && start_more(run, running)))
+            machine_deadlock(run, NULL);
+        run->is_stuck = true;
+        *seen = (watch){0};
+    }
+}
+
+static void destroy_block_slot(const machine *run, block_slot *block)
+{
+    for (warp *each = block->warps; each < block->warps + run->warp_count; each++) {
+        for (unsigned i = 0; i < each->path_count; i++)
+            frames_leave(&each->paths[i]);
+        bank_release(&each->stack);
+    }
+    for (size_t i = 0; i < run->kernel->shared_count; i++) {
+        region_release(&block->shared[i]);
+        sparse_unmap(block->shared[i].bytes, block->shared[i].size);
+    }
+    for (unsigned number = 0; number < CARD_BLOCK_BARRIERS; number++)
+        free(block->barriers[number].arrivals);
+    free(block->warps);
+    free(block->shared);
+    free(block);
+}
+
+/** Runs the blocks of the launch, until all have ended or `end` says why not. */
+static void run_grid(machine *run)
+{
+    watch seen = {0};
+    for (size_t running = 0; run->end == LAUNCH_FINISHED && (running || start_more(run, 0));) {
+        uint64_t changes = run->changes;
+        uint64_t exits = run->exits;
+        run->has_polled = run->has_read_global = false;
+        running = 0;
+        for (size_t i = 0; i < run->block_slot_count && run->end == LAUNCH_FINISHED; i++) {
+            if (run->block_slots[i]->live)
+                run_block(run, run->block_slots[i]);
+            running += run->block_slots[i]->live > 0;
+        }
+        if (run->exits != exits)
+            seen = (watch){0};
+        else if (run->end == LAUNCH_FINISHED)
+            judge_round(run, &seen, running, run->changes == changes);
+    }
+}
 
 executor *executor_create(program *code)
 {
@@ -31,11 +298,6 @@ void executor_destroy(executor *self)
     free(self);
 }
 
-void executor_omit_shortcuts(executor *self, unsigned shortcuts)
-{
-    self->omitted_shortcuts = shortcuts;
-}
-
 /** Lists the regions that the kernel's stores are aimed at, going by its arguments and symbols. */
 static void find_written(machine *run)
 {
@@ -48,7 +310,7 @@ static void find_written(machine *run)
             continue;
         if (value->kind == PRESET_ARGUMENT)
             memcpy(&address, run->config->arguments + value->value, sizeof address);
-        const region *target = memory_find(run->symbols->memory, address);
+        const region *target = memory_find(run->program->memory, address);
         if (target)
             table_record(&run->written, &target->address, sizeof target->address);
     }
@@ -91,9 +353,10 @@ static void list_watchers(machine *run)
 
 launch_result executor_run(executor *self, const launch *config, observer *observers)
 {
+    program_prepare(self->code, config->kernel);
     machine *run = allocate(1, sizeof *run);
     run->owner = self;
-    run->symbols = program_prepare(self->code, config->kernel);
+    run->program = self->code;
     run->config = config;
     run->kernel = config->kernel;
     run->observers = observers;
@@ -105,13 +368,15 @@ launch_result executor_run(executor *self, const launch *config, observer *obser
     fesetenv(FE_DFL_ENV);
     TELL(run, on_launch, config);
     list_watchers(run);
-    blocks_run(run);
+    run_grid(run);
     launch_result result = {run->end, run->instructions, run->steps};
     TELL(run, on_launch_end, &result);
     fesetenv(&host_environment);
 
     self->clock += machine_ticks(run);
-    blocks_destroy(run);
+    for (size_t i = 0; i < run->block_slot_count; i++)
+        destroy_block_slot(run, run->block_slots[i]);
+    free(run->block_slots);
     for (access_class kind = 0; kind < ACCESS_CLASSES; kind++)
         free(run->watchers[kind]);
     table_clear(&run->written);

@@ -1,5 +1,9 @@
 /** @file
- *  Runs a program's kernels, on the calling thread and in a fixed order. */
+ *  Runs a program's kernels, on the calling thread and in a fixed order.
+ *
+ *  Blocks run one after another, and side by side only when those that are running seem to be
+ *  waiting for others. A round gives every running warp a turn. A state that comes round again with
+ *  no change to memory is a deadlock. */
 #ifndef PITFALLS_SIM_EXEC_EXECUTOR_H
 #define PITFALLS_SIM_EXEC_EXECUTOR_H
 
@@ -12,8 +16,6 @@ typedef struct executor executor;
 executor *executor_create(program *code);
 /** Frees it, with the sites and origins that observers were shown. */
 void executor_destroy(executor *self);
-/** Does without a set of access_shortcut, so that a test can see that they change nothing. */
-void executor_omit_shortcuts(executor *self, unsigned shortcuts);
 /** Runs a launch to its end, and tells the observers, a list linked by `next`, what happens. */
 launch_result executor_run(executor *self, const launch *config, observer *observers);
 

@@ -1,8 +1,6 @@
 #include "sim/exec/frames.h"
 
 #include "base/text.h"
-#include "sim/exec/paths.h"
-#include "sim/exec/sites.h"
 #include "sim/exec/taint.h"
 
 enum { DEEPEST_CALL = 2048, LARGEST_STACK = 1 << 20, WORKSPACE_BYTES = 64 };
@@ -14,7 +12,7 @@ static uint64_t grid_workspace(const machine *run)
     if (!run->config->is_cooperative)
         return 0;
     if (!*kept || (*kept)->is_freed) {
-        *kept = memory_allocate(run->symbols->memory, REGION_VARIABLE, WORKSPACE_BYTES);
+        *kept = memory_allocate(run->program->memory, REGION_VARIABLE, WORKSPACE_BYTES);
         if (!*kept)
             return 0;
         region_fill(*kept, 0, 0, WORKSPACE_BYTES);
@@ -66,7 +64,6 @@ static uint32_t value_of_lane(unsigned lane, special_register which)
     return values[which - SPECIAL_LANE];
 }
 
-/** Fills a row with a special register. */
 INLINED void special_fill(const machine *run, const warp *owner, special_register which,
                           uint32_t *out)
 {
@@ -228,7 +225,7 @@ static const symbol *pointed_callee(machine *run, path *by)
     if (others)
         path_split(by, others);
 
-    const symbol *callee = linkage_function_at(run->symbols, pointer);
+    const symbol *callee = linkage_function_at(run->program, pointer);
     if (!callee) {
         access_fault fault = {event_of(run, by, by->lanes), FAULT_BAD_CALL, .address = pointer};
         if (!is_unset)

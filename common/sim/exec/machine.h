@@ -1,18 +1,32 @@
 /** @file
- *  All that changes as code runs. An executor lasts from launch to launch, and a machine for one.
+ *  All that changes as code runs, and where lanes are in the program. An executor lasts from launch
+ *  to launch, and a machine for one.
  *
  *  A machine has blocks, a block has warps, and a warp's live lanes are divided among its paths.
- * Each path is in a frame, which all the lanes that made the same call share. */
+ *  Each path is in a frame, which all the lanes that made the same call share. */
 #ifndef PITFALLS_SIM_EXEC_MACHINE_H
 #define PITFALLS_SIM_EXEC_MACHINE_H
 
 #include "base/table.h"
 #include "sim/code/address.h"
 #include "sim/code/linkage.h"
+#include "sim/event/observer.h"
 #include "sim/exec/bank.h"
-#include "sim/exec/pattern.h"
 
-/** A site's last sound access, for shortcut.h to repeat. */
+/** How a warp's addresses lie relative to its first lane's. A site nearly always repeats its last
+ *  pattern at a new start. Proving that takes one pass of vector code, and then its bounds, its
+ *  shape and its cost are already known. */
+typedef struct pattern {
+    int64_t steps[WARP_SIZE];         /**< From the first lane's address; 0 for idle lanes. */
+    uint32_t narrow_steps[WARP_SIZE]; /**< The same, for 32-bit addresses. */
+    int64_t lowest, highest;
+    uint64_t any_bits; /**< All of them, or-ed. */
+    uint64_t serial;   /**< Changes with the pattern; 0 before the first. */
+    lane_mask lanes;
+    access_shape shape;
+} pattern;
+
+/** A site's last sound access, to be repeated. */
 typedef struct shortcut {
     pattern pattern;
     uint64_t stamp;            /**< The machine's, for as long as the rest holds. */
@@ -70,7 +84,6 @@ typedef struct frame {
     uint64_t filled_for; /**< The launch whose arguments its presets hold. */
 } frame;
 
-/** Whether a path can run. */
 typedef enum path_state { PATH_READY, PATH_YIELDED, PATH_AT_BARRIER, PATH_AT_WARP_SYNC } path_state;
 
 /** Lanes of a warp that are at the same operation of the same frame. */
@@ -99,7 +112,6 @@ typedef struct warp {
     path paths[WARP_SIZE]; /**< In no order. */
 } warp;
 
-/** One of a block's barriers. */
 typedef struct barrier {
     waiter *arrivals;
     size_t arrival_count, capacity;
@@ -124,14 +136,14 @@ typedef struct block_slot {
 /** The ways in which accesses are made quicker. */
 typedef enum access_shortcut {
     SHORTCUT_ONE_REGION = 1 << 0, /**< One look-up serves the warp. The others rest on this. */
-    SHORTCUT_REPEAT = 1 << 1,     /**< See shortcut.h. */
+    SHORTCUT_REPEAT = 1 << 1,     /**< See access_by_shortcut(). */
     SHORTCUT_SHAPES = 1 << 2,     /**< An access_shape lets whole rows be moved. */
 } access_shortcut;
 
 /** What outlasts a launch. */
 struct executor {
     program *code;
-    unsigned omitted_shortcuts; /**< A set of access_shortcut. */
+    unsigned omitted_shortcuts; /**< A set of access_shortcut, for tests to do without. */
     arena arena;                /**< Owns contexts, sites, frames and whatever they point to. */
     hash_table functions;       /**< Of function_state. */
     hash_table origin_records;
@@ -148,7 +160,7 @@ struct executor {
 /** A launch in progress. */
 typedef struct machine {
     struct executor *owner;
-    const linkage *symbols;
+    const program *program;
     const launch *config;
     const kernel *kernel;
     context *root;
@@ -186,5 +198,34 @@ static inline void machine_restamp(machine *run)
     for (observer *told = (run)->observers; told; told = told->next) \
         if (told->callback)                                          \
     told->callback(told, __VA_ARGS__)
+
+/** Joins the ready paths that have met, and returns the one to run, or NULL. It may run until it
+ *  reaches the rank `*limit`, where others wait. */
+path *paths_pick(warp *self, uint32_t *limit);
+/** Whether `a` is behind `b`, comparing them in the innermost frame that they share. */
+bool path_is_behind(const path *a, const path *b);
+/** Moves some of a path's lanes to a new path at the same place. */
+path *path_split(path *from, lane_mask lanes);
+
+/** The context of a call from `caller`, a site of `parent`; both are NULL for a kernel. */
+context *context_for(machine *run, context *parent, site_state *caller,
+                     const decoded_function *callee);
+site_state *site_create(machine *run, const frame *within, const op *at);
+/** The site of the operation that a path is at. */
+static inline site_state *site_of(machine *run, const path *by)
+{
+    site_state *known = by->frame->sites[by->at->index];
+    return known ? known : site_create(run, by->frame, by->at);
+}
+/** Some of a path's lanes, as observers see them. */
+static inline warp_event event_of(machine *run, const path *by, lane_mask lanes)
+{
+    return (warp_event){&by->warp->block->view, by->warp->index, lanes, &site_of(run, by)->public};
+}
+/** Ends the launch because of what a path does. */
+void machine_stop(machine *run, const path *by, stop_event why);
+/** Tells observers that some lanes have run these instructions of a frame's function. */
+void tell_instructions(machine *run, const warp *owner, const frame *within, lane_mask lanes,
+                       instruction_run ran);
 
 #endif

@@ -1,8 +1,6 @@
 #include "sim/exec/taint.h"
 
 #include "base/text.h"
-#include "sim/exec/gather.h"
-#include "sim/exec/sites.h"
 
 enum { STAGE_BITS = 2 };
 

@@ -2,15 +2,15 @@
  *  Follows never-written values, bit by bit, until they matter.
  *
  *  Copying such a value is no mistake: compilers copy padding and dead variables freely. So each
- * lane of a register or of memory carries the bits that are unknown and an origin, which numbers
- * the read that first met them. Arithmetic makes its whole result unknown. An operation that only
- * moves bits is run with the unknown ones clear and then set, and those of the result that differ
- * are unknown. Observers hear when such bits steer a branch, an address or an atomic, are printed,
- * or are stored in global memory as more than a copy.
+ *  lane of a register or of memory carries the bits that are unknown and an origin, which numbers
+ *  the read that first met them. Arithmetic makes its whole result unknown. An operation that only
+ *  moves bits is run with the unknown ones clear and then set, and those of the result that differ
+ *  are unknown. Observers hear when such bits steer a branch, an address or an atomic, are
+ *  printed, or are stored in global memory as more than a copy.
  *
  *  A lane's bit in its bank's `unset` is set exactly when it has an unknown bit, so sound code pays
- * one test for each operation. A value with an origin holds UNSET_PATTERN, or what was computed
- * from it, so runs repeat. An origin's stage only rises. */
+ *  one test for each operation. A value with an origin holds UNSET_PATTERN, or what was computed
+ *  from it, so runs repeat. An origin's stage only rises. */
 #ifndef PITFALLS_SIM_EXEC_TAINT_H
 #define PITFALLS_SIM_EXEC_TAINT_H
 
@@ -48,7 +48,6 @@ bool taint_matters(const machine *run, const path *by, unset_value unset, unsign
 lane_value region_value(machine *run, const path *by, unsigned lane, const region *source,
                         uint64_t offset, unsigned size);
 
-/** One lane of a register. */
 static inline lane_value register_value(machine *run, const path *by, slot which, unsigned lane)
 {
     const frame *within = by->frame;
@@ -59,7 +58,6 @@ static inline lane_value register_value(machine *run, const path *by, slot which
     return value;
 }
 
-/** Sets one lane of a register. */
 static inline void register_write(frame *within, slot which, unsigned lane, lane_value value)
 {
     bank_put(&within->registers, which, lane, within->function->slots[which].is_wide, value.bits);

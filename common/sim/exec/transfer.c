@@ -1,6 +1,5 @@
 #include "sim/exec/transfer.h"
 
-#include "sim/exec/gather.h"
 #include "sim/exec/taint.h"
 
 enum { LARGEST_ACCESS = 32 };

@@ -1,13 +1,9 @@
 #include "sim/exec/warp.h"
 
 #include "sim/exec/access.h"
-#include "sim/exec/barrier.h"
 #include "sim/exec/builtin.h"
-#include "sim/exec/exchange.h"
 #include "sim/exec/frames.h"
-#include "sim/exec/paths.h"
-#include "sim/exec/shortcut.h"
-#include "sim/exec/sites.h"
+#include "sim/exec/sync.h"
 #include "sim/exec/taint.h"
 
 enum {
@@ -44,7 +40,7 @@ static bool lap_ends_turn(machine *run, path *by)
 
 static bool is_in_space(const machine *run, uint64_t address, ptx_space space)
 {
-    const region *within = memory_find(run->symbols->memory, address);
+    const region *within = memory_find(run->program->memory, address);
     ptx_space actual = is_local(address)                           ? PTX_LOCAL
                        : in_window(address, SHARED_WINDOW)         ? PTX_SHARED
                        : in_window(address, PARAMETER_WINDOW)      ? PTX_PARAM

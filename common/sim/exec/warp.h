@@ -1,6 +1,5 @@
 /** @file
- *  The interpreter's loop. It runs one path of a warp for as long as no other has a better claim.
- */
+ *  The interpreter's loop. It runs one path of a warp until another has a better claim. */
 #ifndef PITFALLS_SIM_EXEC_WARP_H
 #define PITFALLS_SIM_EXEC_WARP_H
 

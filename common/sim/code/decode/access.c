@@ -2,19 +2,10 @@
 
 #include "sim/code/address.h"
 #include "sim/code/decode/operands.h"
-#include "sim/code/decode/variables.h"
 
 #define SPACES "global shared shared::cta local const param param::func param::entry "
 #define ORDERING "weak volatile relaxed acquire release acq_rel sc mmio cta gpu sys gl "
 #define CACHING "nc ca cg cs lu cv wb wt L1:: L2:: "
-
-static bool has_space(const ptx_instruction *instruction, const char *space)
-{
-    for (size_t i = 0; i < instruction->modifier_count; i++)
-        if (!strncmp(instruction->modifiers[i], space, strlen(space)))
-            return true;
-    return false;
-}
 
 static ptx_space space_of(const ptx_instruction *instruction)
 {
@@ -24,8 +15,9 @@ static ptx_space space_of(const ptx_instruction *instruction)
                                         [PTX_CONST] = "const",
                                         [PTX_PARAM] = "param"};
     for (ptx_space space = PTX_GLOBAL; space <= PTX_PARAM; space++)
-        if (has_space(instruction, names[space]))
-            return space;
+        for (size_t i = 0; i < instruction->modifier_count; i++)
+            if (!strncmp(instruction->modifiers[i], names[space], strlen(names[space])))
+                return space;
     return PTX_GENERIC;
 }
 

@@ -2,16 +2,121 @@
 
 #include "base/text.h"
 #include "sim/code/decode/access.h"
-#include "sim/code/decode/collective.h"
+#include "sim/code/decode/dataflow.h"
 #include "sim/code/decode/operands.h"
 #include "sim/code/decode/rank.h"
 #include "sim/code/decode/simplify.h"
-#include "sim/code/decode/slots.h"
 #include "sim/code/decode/tally.h"
-#include "sim/code/decode/uses.h"
-#include "sim/code/decode/variables.h"
 
 #include <stdlib.h>
+
+static void decode_barrier(decoder *self)
+{
+    const ptx_instruction *instruction = self->instruction;
+    bool reduces = ptx_has(instruction, "red");
+    size_t least = reduces ? 3 : 1;
+    if (!expect_modifiers(self, "cta sync arrive red popc and or aligned") ||
+        !expect_operands(self, least, least + 1))
+        return;
+    const ptx_operand *operands = instruction->operands + reduces;
+    op made = {.kind = OP_BARRIER,
+               .is_aligned =
+                   !strcmp(instruction->opcode, "bar") || ptx_has(instruction, "aligned")};
+    made.mode = ptx_has(instruction, "arrive") ? BARRIER_ARRIVE
+                : ptx_has(instruction, "popc") ? BARRIER_COUNT
+                : ptx_has(instruction, "and")  ? BARRIER_AND
+                : ptx_has(instruction, "or")   ? BARRIER_OR
+                                               : BARRIER_SYNC;
+    made.in[0] = read_operand(self, &operands[0], PTX_U32);
+    if (instruction->operand_count > least)
+        made.in[1] = read_operand(self, &operands[1], PTX_U32);
+    if (reduces) {
+        made.in[2] =
+            read_operand(self, &instruction->operands[instruction->operand_count - 1], PTX_PRED);
+        made.out[0] = result_operand(self, &instruction->operands[0], instruction->types[0], false);
+    }
+    emit(self, made);
+}
+
+/** The warp-wide instructions that have a result: `d, sources..., members`. */
+static const struct warp_form {
+    const char *opcode, *modifier;
+    warp_mode mode;
+    size_t source_count;
+    ptx_type result;
+} warp_forms[] = {
+    {"shfl", "up", WARP_SHUFFLE_UP, 3, PTX_B32},
+    {"shfl", "down", WARP_SHUFFLE_DOWN, 3, PTX_B32},
+    {"shfl", "bfly", WARP_SHUFFLE_XOR, 3, PTX_B32},
+    {"shfl", "idx", WARP_SHUFFLE_INDEX, 3, PTX_B32},
+    {"vote", "all", WARP_VOTE_ALL, 1, PTX_PRED},
+    {"vote", "any", WARP_VOTE_ANY, 1, PTX_PRED},
+    {"vote", "uni", WARP_VOTE_UNIFORM, 1, PTX_PRED},
+    {"vote", "ballot", WARP_BALLOT, 1, PTX_B32},
+    {"match", "any", WARP_MATCH_ANY, 1, PTX_B32},
+    {"match", "all", WARP_MATCH_ALL, 1, PTX_B32},
+    {"redux", "sync", WARP_REDUCE, 1, PTX_B32},
+};
+
+/** `redux` combines values as the atomic of the same name does. */
+static alu_atomic_function *reduction_of(const ptx_instruction *instruction)
+{
+    ptx_instruction atomic = *instruction;
+    const char *operation = instruction->modifiers[instruction->modifier_count - 1];
+    atomic.opcode = "red";
+    atomic.modifiers = &operation;
+    atomic.modifier_count = 1;
+    return instruction->modifier_count == 2 && instruction->types[0] != PTX_F32
+               ? alu_atomic(&atomic)
+               : NULL;
+}
+
+static void decode_warp_form(decoder *self, const struct warp_form *form)
+{
+    const ptx_instruction *instruction = self->instruction;
+    const ptx_operand *operands = instruction->operands;
+    if (!expect_operands(self, form->source_count + 2, form->source_count + 2))
+        return;
+    op made = {.kind = OP_WARP, .mode = form->mode};
+    if (form->mode == WARP_REDUCE && !(made.update = reduction_of(instruction)))
+        refuse_instruction(self);
+    made.in[0] = read_operand(self, &operands[form->source_count + 1], PTX_B32);
+    for (size_t i = 1; i <= form->source_count; i++)
+        made.in[i] = read_operand(self, &operands[i],
+                                  !strcmp(form->opcode, "vote") ? PTX_PRED : instruction->types[0]);
+    bool is_pair = operands[0].kind == PTX_PAIR;
+    made.out[0] =
+        result_operand(self, is_pair ? &operands[0].items[0] : &operands[0], form->result, false);
+    if (is_pair)
+        made.out[1] = result_operand(self, &operands[0].items[1], PTX_PRED, false);
+    emit(self, made);
+}
+
+/** Decodes a barrier or a warp-wide instruction; false if it is neither. */
+static bool decode_collective(decoder *self)
+{
+    const ptx_instruction *instruction = self->instruction;
+    const char *opcode = instruction->opcode;
+    if (!strcmp(instruction->spelling, "bar.warp.sync")) {
+        if (expect_operands(self, 1, 1))
+            emit(self, (op){.kind = OP_WARP,
+                            .mode = WARP_SYNC,
+                            .in = {read_operand(self, instruction->operands, PTX_B32)}});
+    } else if (!strcmp(opcode, "bar") || !strcmp(opcode, "barrier")) {
+        decode_barrier(self);
+    } else if (!strcmp(opcode, "activemask")) {
+        if (expect_operands(self, 1, 1))
+            emit(self, (op){.kind = OP_ACTIVE_MASK,
+                            .out = {result_operand(self, instruction->operands, PTX_B32, false)}});
+    } else {
+        const struct warp_form *form = warp_forms;
+        while (strcmp(opcode, form->opcode) != 0 || !ptx_has(instruction, form->modifier))
+            if (++form == warp_forms + COUNT_OF(warp_forms))
+                return false;
+        decode_warp_form(self, form);
+    }
+    return true;
+}
 
 static void decode_arithmetic(decoder *self)
 {
@@ -48,7 +153,7 @@ static void resolve_callee(decoder *self, call *made, const char *name)
                     [BUILTIN_ASSERT] = {"__assertfail", 0, 5},
                     [BUILTIN_MALLOC] = {"malloc", 1, 1},
                     [BUILTIN_FREE] = {"free", 0, 1}};
-    symbol *named = linkage_symbol(self->symbols, self->module, name);
+    symbol *named = linkage_symbol(self->program, self->module, name);
     if (named && named->function && !named->function->is_kernel) {
         made->callee = named;
         return;
@@ -84,14 +189,14 @@ static void decode_call(decoder *self)
     const ptx_operand *end = operand + instruction->operand_count;
     if (!expect_operands(self, instruction->operand_count && operand->kind == PTX_LIST ? 2 : 1, 4))
         return;
-    op made = {.kind = OP_CALL, .call = arena_allocate(&self->symbols->arena, sizeof(call))};
+    op made = {.kind = OP_CALL, .call = arena_allocate(&self->program->arena, sizeof(call))};
     if (operand->kind == PTX_LIST)
         add_places(self, made.call, operand++);
     made.call->result_count = made.call->place_count;
     const ptx_operand *callee = operand++;
     if (operand < end && operand->kind == PTX_LIST)
         add_places(self, made.call, operand);
-    arena_adopt(&self->symbols->arena, made.call->places);
+    arena_adopt(&self->program->arena, made.call->places);
     if (callee->kind == PTX_SYMBOL)
         resolve_callee(self, made.call, callee->name);
     else
@@ -124,11 +229,6 @@ static void decode_switch(decoder *self)
     emit(self, (op){.kind = OP_TRAP});
 }
 
-static void emit_return(decoder *self)
-{
-    emit(self, (op){.kind = self->made->source->is_kernel ? OP_EXIT : OP_RETURN});
-}
-
 static bool decode_control(decoder *self)
 {
     const ptx_instruction *instruction = self->instruction;
@@ -141,7 +241,7 @@ static bool decode_control(decoder *self)
     else if (!strcmp(opcode, "call"))
         decode_call(self);
     else if (!strcmp(opcode, "ret"))
-        emit_return(self);
+        emit(self, (op){.kind = self->made->source->is_kernel ? OP_EXIT : OP_RETURN});
     else if (!strcmp(opcode, "exit"))
         emit(self, (op){.kind = OP_EXIT});
     else if (!strcmp(opcode, "trap") || !strcmp(opcode, "brkpt"))
@@ -198,9 +298,9 @@ static void decode_body(decoder *self)
     free(labels);
 }
 
-static void translate(linkage *symbols, const ptx_module *module, decoded_function *made)
+static void translate(program *whole, const ptx_module *module, decoded_function *made)
 {
-    decoder self = {symbols, module, made, .preset_slots.record_size = sizeof(slot)};
+    decoder self = {whole, module, made, .preset_slots.record_size = sizeof(slot)};
     const ptx_function *source = made->source;
     new_slot(&self, true);
     made->slots[0].is_preset = true;
@@ -215,21 +315,21 @@ static void translate(linkage *symbols, const ptx_module *module, decoded_functi
     table_clear(&self.preset_slots);
 }
 
-const decoded_function *decode_function(linkage *symbols, symbol *function)
+const decoded_function *decode_function(program *whole, symbol *function)
 {
     if (function->decoded)
         return function->decoded;
-    decoded_function *made = arena_allocate(&symbols->arena, sizeof *made);
+    decoded_function *made = arena_allocate(&whole->arena, sizeof *made);
     *made = (decoded_function){function->function, .is_debug = function->module->is_debug};
     function->decoded = made;
-    translate(symbols, function->module, made);
-    simplify(made, symbols->omitted_passes);
+    translate(whole, function->module, made);
+    simplify(made, whole->omitted_passes);
     for (size_t i = made->op_count; i-- > 0;)
         if (made->ops[i].kind == OP_CALL && made->ops[i].call->callee)
-            decode_function(symbols, made->ops[i].call->callee);
-    trace_uses(made, symbols);
+            decode_function(whole, made->ops[i].call->callee);
+    trace_uses(made, whole);
     rank_operations(made);
-    slots_assign(made, !(symbols->omitted_passes & PASS_SHARE_SLOTS));
+    slots_assign(made, whole->omitted_passes);
     tally_instructions(made);
 
     void *arrays[] = {made->ops,
@@ -241,6 +341,6 @@ const decoded_function *decode_function(linkage *symbols, symbol *function)
                       made->place_uses,
                       made->first_instructions};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        arena_adopt(&symbols->arena, arrays[i]);
+        arena_adopt(&whole->arena, arrays[i]);
     return made;
 }

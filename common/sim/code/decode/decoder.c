@@ -8,33 +8,33 @@ void refuse(decoder *self, const char *format, ...)
         return;
     va_list arguments;
     va_start(arguments, format);
-    self->refusal = arena_adopt(&self->symbols->arena, text_vformat(format, arguments));
+    self->refusal = arena_adopt(&self->program->arena, text_vformat(format, arguments));
     va_end(arguments);
+}
+
+static bool is_listed(const char *word, const char *known)
+{
+    for (size_t length = 0; *known; known += length + (known[length] == ' ')) {
+        length = strcspn(known, " ");
+        if (!strncmp(word, known, length) && (!word[length] || known[length - 1] == ':'))
+            return true;
+    }
+    return false;
 }
 
 void refuse_instruction(decoder *self)
 {
     static const struct {
-        const char *opcode, *feature;
+        const char *opcodes, *feature;
     } features[] = {
-        {"tex", "textures"},
-        {"tld4", "textures"},
-        {"txq", "textures"},
-        {"suld", "surfaces"},
-        {"sust", "surfaces"},
-        {"sured", "surfaces"},
-        {"suq", "surfaces"},
-        {"wmma", "tensor cores"},
-        {"mma", "tensor cores"},
-        {"wgmma", "tensor cores"},
-        {"ldmatrix", "tensor cores"},
-        {"stmatrix", "tensor cores"},
-        {"movmatrix", "tensor cores"},
+        {"tex tld4 txq", "textures"},
+        {"suld sust sured suq", "surfaces"},
+        {"wmma mma wgmma ldmatrix stmatrix movmatrix", "tensor cores"},
         {"mbarrier", "asynchronous barriers"},
         {"mapa", "thread block clusters"},
     };
     for (size_t i = 0; i < COUNT_OF(features); i++)
-        if (!strcmp(self->instruction->opcode, features[i].opcode))
+        if (is_listed(self->instruction->opcode, features[i].opcodes))
             refuse(self, "%s (the instruction `%s`)", features[i].feature,
                    self->instruction->spelling);
     refuse(self, "the instruction `%s`", self->instruction->spelling);
@@ -46,16 +46,6 @@ bool expect_operands(decoder *self, size_t least, size_t most)
     if (count < least || count > most)
         refuse_instruction(self);
     return !self->refusal;
-}
-
-static bool is_listed(const char *modifier, const char *known)
-{
-    for (size_t length = 0; *known; known += length + (known[length] == ' ')) {
-        length = strcspn(known, " ");
-        if (!strncmp(modifier, known, length) && (!modifier[length] || known[length - 1] == ':'))
-            return true;
-    }
-    return false;
 }
 
 bool expect_modifiers(decoder *self, const char *known)
@@ -132,11 +122,6 @@ void emit_alu(decoder *self, const char *opcode, const char *modifier, ptx_type 
     emit_planned(self, wanted, out, a, b);
 }
 
-static bool is_signed(ptx_type type)
-{
-    return type >= PTX_S8 && type <= PTX_S64;
-}
-
 void emit_move(decoder *self, slot to, slot from, ptx_type type)
 {
     static const ptx_type integers[2][9] = {{[1] = PTX_U8, [2] = PTX_U16, [4] = PTX_U32},
@@ -155,8 +140,8 @@ void emit_move(decoder *self, slot to, slot from, ptx_type type)
         emit_move(self, to, low, size < 8 ? type : PTX_U32);
         return;
     }
-    wanted.types[1] = integers[is_signed(type)][size && size < 4 ? size : 4];
-    wanted.types[0] =
-        is_signed(type) ? (wide_to ? PTX_S64 : PTX_S32) : (wide_to ? PTX_U64 : PTX_U32);
+    bool is_signed = type >= PTX_S8 && type <= PTX_S64;
+    wanted.types[1] = integers[is_signed][size && size < 4 ? size : 4];
+    wanted.types[0] = is_signed ? (wide_to ? PTX_S64 : PTX_S32) : (wide_to ? PTX_U64 : PTX_U32);
     emit_planned(self, wanted, to, from, 0);
 }

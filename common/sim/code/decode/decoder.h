@@ -19,9 +19,8 @@ typedef struct pending_result {
     ptx_type type;
 } pending_result;
 
-/** The state of decoding one function. */
 typedef struct decoder {
-    linkage *symbols;
+    program *program;
     const ptx_module *module;
     decoded_function *made;
     const ptx_instruction *instruction;     /**< The current one. */
@@ -44,13 +43,9 @@ bool expect_operands(decoder *self, size_t least, size_t most);
 /** Refuses it unless each modifier is one of the space-separated `known`, or starts with one that
  *  ends in a colon. */
 bool expect_modifiers(decoder *self, const char *known);
-/** Adds an operation. */
 void emit(decoder *self, op made);
-/** A new slot. */
 slot new_slot(decoder *self, bool is_wide);
-/** The slot of a preset value. */
 slot preset_slot(decoder *self, preset value, bool is_wide);
-/** The slot of a literal. */
 slot literal(decoder *self, uint64_t value, bool is_wide);
 /** Adds `out = a OPCODE b`, with `b` ignored if the instruction takes one source. */
 void emit_alu(decoder *self, const char *opcode, const char *modifier, ptx_type type, slot out,

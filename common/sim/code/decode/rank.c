@@ -23,13 +23,6 @@ typedef struct ranker {
     uint32_t next_rank; /**< Counts down: components are found last first. */
 } ranker;
 
-static void give_rank(ranker *self, node *block)
-{
-    for (uint32_t i = block->end; i-- > block->start;)
-        self->made->ops[i].rank = --self->next_rank;
-    block->scope = UINT32_MAX;
-}
-
 static void search(ranker *self, uint32_t index, uint32_t scope);
 
 /** Ranks the component on top of the stack: its body, without the edges to `head`, then `head`. */
@@ -46,7 +39,9 @@ static void rank_component(ranker *self, uint32_t head)
     for (unsigned i = 0; i < block->next_count; i++)
         if (self->nodes[block->next[i]].scope == scope && !self->nodes[block->next[i]].entered)
             search(self, block->next[i], scope);
-    give_rank(self, block);
+    for (uint32_t i = block->end; i-- > block->start;)
+        self->made->ops[i].rank = --self->next_rank;
+    block->scope = UINT32_MAX;
 }
 
 /** Tarjan's search for strongly connected components. */

@@ -1,11 +1,15 @@
 /** @file
- *  Removes needless jumps, labels and copies, of which `-G` code is full. */
+ *  The passes that make code quicker, less those in `omitted`, a set of decoder_pass. */
 #ifndef PITFALLS_SIM_CODE_DECODE_SIMPLIFY_H
 #define PITFALLS_SIM_CODE_DECODE_SIMPLIFY_H
 
 #include "sim/code/linkage.h"
 
-/** Runs the passes that are not in `omitted`, a set of decoder_pass. */
+/** Removes needless jumps, labels and copies, of which `-G` code is full. */
 void simplify(decoded_function *made, unsigned omitted);
+/** Lays the slots out in a frame: presets, lasting values and scratch. The compiler gives every
+ *  value a register of its own. Most live for a few operations, and by sharing slots they keep a
+ *  frame small enough for the processor's nearest cache. */
+void slots_assign(decoded_function *made, unsigned omitted);
 
 #endif

@@ -88,8 +88,8 @@ static history run(const char *text, unsigned passes, unsigned shortcuts)
                              .on_unset_use = on_unset_use,
                              .on_instruction = on_instruction}};
     rig test = rig_create(text);
-    program_omit_passes(test.code, passes);
-    executor_omit_shortcuts(test.executor, shortcuts);
+    test.code->omitted_passes = passes;
+    test.executor->omitted_shortcuts = shortcuts;
     test.config.block.x = RANDOM_KERNEL_THREADS;
     seen.result = rig_run(&test, &seen.base);
     for (uint64_t offset = 0; offset < test.out->size; offset += sizeof(uint32_t)) {

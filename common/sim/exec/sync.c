@@ -1,10 +1,108 @@
-#include "sim/exec/exchange.h"
+#include "sim/exec/sync.h"
 
-#include "sim/exec/paths.h"
-#include "sim/exec/sites.h"
+#include "base/text.h"
 #include "sim/exec/taint.h"
 
-/** The lanes of a warp that wait at such an instruction. */
+void barrier_clear(barrier *self)
+{
+    for (size_t i = 0; i < self->arrival_count; i++)
+        self->came[self->arrivals[i].by.warp] = 0;
+    self->arrival_count = 0;
+    self->threads = self->votes = 0;
+}
+
+/** A counted barrier counts 32 threads for each warp whose live lanes have all come. */
+static bool is_complete(const machine *run, const block_slot *owner, const barrier *self)
+{
+    if (!self->expected)
+        return self->threads >= owner->live;
+    unsigned count = 0;
+    for (unsigned index = 0; index < run->warp_count; index++)
+        if (self->came[index] && !(owner->warps[index].live & ~self->came[index]))
+            count += WARP_SIZE;
+    return count >= self->expected ||
+           (self->expected >= run->threads && self->threads >= owner->live);
+}
+
+static void release(path *way, const barrier *self)
+{
+    const op *at = way->at;
+    if (at->out[0]) {
+        bool truth = at->mode == BARRIER_AND ? self->votes == self->threads : self->votes > 0;
+        lane_value result = {.bits = at->mode == BARRIER_COUNT ? self->votes
+                                     : truth                   ? UINT32_MAX
+                                                               : 0};
+        FOR_LANES_IN (lane, way->lanes)
+            register_write(way->frame, at->out[0], lane, result);
+    }
+    way->state = PATH_READY;
+    way->at++;
+}
+
+static void open_if_complete(machine *run, block_slot *owner, uint32_t number)
+{
+    barrier *self = &owner->barriers[number];
+    if (!is_complete(run, owner, self))
+        return;
+    unsigned waited = 0;
+    for (warp *each = owner->warps; each < owner->warps + run->warp_count; each++) {
+        for (path *way = each->paths; way < each->paths + each->path_count; way++) {
+            if (way->state == PATH_AT_BARRIER && way->barrier == number) {
+                waited += lane_count(way->lanes);
+                release(way, self);
+            }
+        }
+    }
+    barrier_event opened = {&owner->view,
+                            self->arrivals,
+                            self->arrival_count,
+                            waited == owner->live,
+                            self->is_aligned && !self->expected,
+                            self->expected ? 0 : owner->exited};
+    TELL(run, on_barrier, &opened);
+    owner->exited = 0;
+    owner->was_released = true;
+    barrier_clear(self);
+}
+
+void barrier_arrive(machine *run, path *by)
+{
+    const op *at = by->at;
+    const bank *registers = &by->frame->registers;
+    block_slot *owner = by->warp->block;
+    uint32_t number = registers->words[at->in[0]][first_lane(by->lanes)] % CARD_BLOCK_BARRIERS;
+    barrier *self = &owner->barriers[number];
+
+    self->is_aligned = at->is_aligned && (self->is_aligned || !self->threads);
+    self->expected = registers->words[at->in[1]][first_lane(by->lanes)];
+    self->threads += lane_count(by->lanes);
+    self->came[by->warp->index] |= by->lanes;
+    if (at->in[2]) {
+        taint_use(run, by, at->in[2], USE_BRANCH);
+        self->votes += lane_count(lanes_where(registers->words[at->in[2]]) & by->lanes);
+    }
+    if (self->arrival_count == self->capacity)
+        self->arrivals = grow(self->arrivals, self->capacity++, sizeof *self->arrivals);
+    self->arrivals[self->arrival_count++] =
+        (waiter){.by = event_of(run, by, by->lanes), .cause = WAIT_BARRIER};
+
+    if (at->mode == BARRIER_ARRIVE) {
+        by->at++;
+    } else {
+        by->state = PATH_AT_BARRIER;
+        by->barrier = number;
+    }
+    open_if_complete(run, owner, number);
+}
+
+void barriers_recount(machine *run, block_slot *owner)
+{
+    for (uint32_t number = 0; number < CARD_BLOCK_BARRIERS && owner->live; number++)
+        if (owner->barriers[number].threads)
+            open_if_complete(run, owner, number);
+}
+
+/** The lanes of a warp that wait at an exchange. */
 typedef struct gathering {
     machine *run;
     warp *warp;
@@ -47,8 +145,7 @@ static uint32_t operand(const gathering *self, unsigned lane, unsigned index)
     return way->frame->registers.words[way->at->in[index]][lane];
 }
 
-/** The lane that a shuffle reads, by the rule in the PTX manual; its own if that is out of range.
- */
+/** The lane that a shuffle reads, by the PTX manual's rule; its own if that is out of range. */
 static unsigned shuffle_source(const gathering *self, unsigned lane, warp_mode mode, bool *in_range)
 {
     int own = (int)lane;
@@ -71,38 +168,28 @@ static lane_value absent_value(const gathering *self, unsigned lane, unsigned so
         .unset = {UINT32_MAX, origin_here(self->run, self->paths[lane], lane, &absent)}};
 }
 
-static lane_mask lanes_with(const lane_value *values, lane_mask group, uint64_t wanted)
-{
-    lane_mask found = 0;
-    FOR_LANES_IN (lane, group)
-        found |= values[lane].bits == wanted ? lane_bit(lane) : 0;
-    return found;
-}
-
 /** The result of an instruction that combines the whole group's values. */
 static uint64_t combined(const op *at, const lane_value *values, lane_mask group, unsigned lane)
 {
-    lane_mask alike = lanes_with(values, group, values[lane].bits);
-    lane_mask true_lanes = values[lane].bits ? alike : group & ~alike;
-    uint64_t total = values[first_lane(group)].bits;
-    switch (at->mode) {
-    case WARP_VOTE_ALL:
-        return true_lanes == group ? UINT32_MAX : 0;
-    case WARP_VOTE_ANY:
-        return true_lanes ? UINT32_MAX : 0;
-    case WARP_VOTE_UNIFORM:
-        return alike == group ? UINT32_MAX : 0;
-    case WARP_BALLOT:
-        return true_lanes;
-    case WARP_MATCH_ANY:
-        return alike;
-    case WARP_MATCH_ALL:
-        return alike == group ? group : 0;
-    default:
+    if (at->mode == WARP_REDUCE) {
+        uint64_t total = values[first_lane(group)].bits;
         FOR_LANES_IN (other, group & (group - 1))
             total = at->update(total, values[other].bits, 0, false);
         return total;
     }
+    lane_mask alike = 0;
+    FOR_LANES_IN (other, group)
+        alike |= values[other].bits == values[lane].bits ? lane_bit(other) : 0;
+    lane_mask true_lanes = values[lane].bits ? alike : group & ~alike;
+    const uint32_t results[] = {
+        [WARP_VOTE_ALL] = true_lanes == group ? UINT32_MAX : 0,
+        [WARP_VOTE_ANY] = true_lanes ? UINT32_MAX : 0,
+        [WARP_VOTE_UNIFORM] = alike == group ? UINT32_MAX : 0,
+        [WARP_BALLOT] = true_lanes,
+        [WARP_MATCH_ANY] = alike,
+        [WARP_MATCH_ALL] = alike == group ? group : 0,
+    };
+    return results[at->mode];
 }
 
 static void deliver(const gathering *self, unsigned lane, lane_value result, bool predicate)

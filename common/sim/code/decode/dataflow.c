@@ -1,9 +1,78 @@
-#include "sim/code/decode/uses.h"
+#include "sim/code/decode/dataflow.h"
 
 #include "base/text.h"
-#include "sim/code/decode/usage.h"
 
 #include <stdlib.h>
+
+size_t op_input_count(const op *at)
+{
+    return at->kind == OP_CALL ? 1 + at->call->place_count - at->call->result_count : OP_MAX_INPUTS;
+}
+
+slot *op_input(op *at, size_t index)
+{
+    return at->kind == OP_CALL && index ? &at->call->places[at->call->result_count + index - 1].slot
+                                        : &at->in[index];
+}
+
+size_t op_output_count(const op *at)
+{
+    return at->kind == OP_CALL ? at->call->result_count : OP_MAX_OUTPUTS;
+}
+
+slot *op_output(op *at, size_t index)
+{
+    return at->kind == OP_CALL ? &at->call->places[index].slot : &at->out[index];
+}
+
+bool ends_run(const op *at)
+{
+    return has_target(at) || !falls_through(at) || at->kind == OP_JOIN || at->kind == OP_CALL ||
+           at->kind == OP_BARRIER || at->kind == OP_WARP;
+}
+
+static void touch(usage *used, uint32_t index, uint32_t run_start, bool writes, bool outlives_run)
+{
+    if (!used->reads && !used->writes) {
+        used->first = index;
+        used->is_scratch = writes;
+    }
+    if (outlives_run || used->first < run_start)
+        used->is_scratch = false;
+    used->last = index;
+    if (writes)
+        used->last_write = index;
+    (*(writes ? &used->writes : &used->reads))++;
+}
+
+usage *usage_find(const decoded_function *made)
+{
+    usage *used = allocate(made->slot_count, sizeof *used);
+    uint32_t run_start = 0;
+    for (uint32_t index = 0; index < made->op_count; index++) {
+        op *at = &made->ops[index];
+        if (at->kind == OP_REMOVED)
+            continue;
+        // Lanes may wait at these before their inputs are read.
+        bool reads_later =
+            at->kind == OP_BARRIER || at->kind == OP_WARP || (at->kind == OP_CALL && at->in[0]);
+        for (size_t i = 0; i < op_input_count(at); i++)
+            touch(&used[*op_input(at, i)], index, run_start, false, reads_later);
+        for (size_t i = 0; i < op_output_count(at); i++)
+            if (*op_output(at, i))
+                touch(&used[*op_output(at, i)], index, run_start, true, ends_run(at));
+        if (ends_run(at))
+            run_start = index + 1;
+    }
+    // The caller writes the parameters and reads the results.
+    const ptx_function *function = made->source;
+    for (size_t i = 0; i < function->result_count + function->parameter_count; i++) {
+        usage *passed = &used[made->places[i].slot];
+        passed->is_scratch = false;
+        (*(i < function->result_count ? &passed->reads : &passed->writes))++;
+    }
+    return used;
+}
 
 /** What a value can reach. */
 enum {
@@ -133,7 +202,7 @@ static void give_traits(const tracer *self)
     free(used);
 }
 
-static bool is_math(const decoded_function *made, const linkage *symbols)
+static bool is_math(const decoded_function *made, const program *whole)
 {
     const ptx_function *function = made->source;
     if (function->result_count != 1 || !made->places[0].slot || !strncmp(function->name, "_Z", 2))
@@ -142,10 +211,10 @@ static bool is_math(const decoded_function *made, const linkage *symbols)
         if (made->place_uses[i] & USED_TO_STORE)
             return false;
     const char *file = made->ops[made->op_count / 2].source->position.file;
-    return !file || is_library_file(symbols->libraries, file);
+    return !file || is_library_file(whole->libraries, file);
 }
 
-void trace_uses(decoded_function *made, const linkage *symbols)
+void trace_uses(decoded_function *made, const program *whole)
 {
     tracer self = {made, allocate(made->slot_count, sizeof(uint8_t)), true};
     const ptx_function *function = made->source;
@@ -163,13 +232,13 @@ void trace_uses(decoded_function *made, const linkage *symbols)
         value->is_written_through = uses & USED_TO_STORE;
         // A kernel's own presets are looked up at each launch. A callee's are not.
         if (!function->is_kernel && value->kind == PRESET_LITERAL &&
-            memory_find(symbols->memory, value->value))
+            memory_find(whole->memory, value->value))
             found_pointer(&self, uses);
     }
     size_t place_count = function->result_count + function->parameter_count;
     made->place_uses = allocate(place_count, sizeof *made->place_uses);
     for (size_t i = 0; i < place_count; i++)
         made->place_uses[i] = made->places[i].slot ? self.uses[made->places[i].slot] : 0;
-    made->is_math = made->is_debug && is_math(made, symbols);
+    made->is_math = made->is_debug && is_math(made, whole);
     free(self.uses);
 }

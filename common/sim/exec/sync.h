@@ -1,0 +1,21 @@
+/** @file
+ *  Where threads wait for each other: at a block's barriers, and at the exchanges of a warp, which
+ *  are `__syncwarp`, shuffles, votes, matches and reductions. Lanes meet when they wait at the same
+ *  kind of exchange with the same mask, on whatever line. */
+#ifndef PITFALLS_SIM_EXEC_SYNC_H
+#define PITFALLS_SIM_EXEC_SYNC_H
+
+#include "sim/exec/machine.h"
+
+/** Runs an OP_BARRIER. */
+void barrier_arrive(machine *run, path *by);
+/** Forgets who has come to a barrier. */
+void barrier_clear(barrier *self);
+/** Opens any barrier that threads' exits have made complete. */
+void barriers_recount(machine *run, block_slot *owner);
+/** Runs every OP_WARP whose members have all come. */
+void exchanges_resolve(machine *run, warp *self);
+/** Runs one whose members never will, after reporting it; false if no lanes wait at one. */
+bool exchanges_force(machine *run, warp *self);
+
+#endif
