@@ -1,7 +1,6 @@
 #include "judge/test_record.h"
 
 #include "os/files.h"
-#include "os/machine.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -54,11 +53,11 @@ static void read_traces(test_result *test, const char *folder, const char *stem)
         test->output = g_strndup(printed, TEST_OUTPUT_KEPT);
 }
 
-static process_ending limit_met(const test_result *test, json_int_t signal_number)
+static process_ending limit_met(const test_result *test)
 {
-    if (signal_number == SIGXCPU || signal_number == SIGALRM)
+    if (test->signal == SIGXCPU || test->signal == SIGALRM)
         return PROCESS_OUT_OF_TIME;
-    if (signal_number == SIGXFSZ)
+    if (test->signal == SIGXFSZ)
         return PROCESS_OUT_OF_OUTPUT;
     return test->output && strstr(test->output, "hard rss limit exhausted") ? PROCESS_OUT_OF_MEMORY
                                                                             : PROCESS_EXITED;
@@ -66,9 +65,8 @@ static process_ending limit_met(const test_result *test, json_int_t signal_numbe
 
 static void explain_early_end(test_result *test, const json_t *result)
 {
-    int signal_number = (int)number_in(result, "signal");
-    if (signal_number)
-        strings_format(&test->messages, "The program crashed: %s.", strsignal(signal_number));
+    if (test->signal)
+        strings_format(&test->messages, "The program crashed: %s.", strsignal(test->signal));
     else
         strings_format(&test->messages,
                        "The program exited, with status %d, before the test reached its end.",
@@ -96,8 +94,8 @@ static test_outcome judge(test_result *test, const json_t *result)
     return TEST_FAILED;
 }
 
-static bool read_test(test_run *run, const json_t *result, const char *folder,
-                      const run_limits *limits, bool may_kill_itself, failure *why)
+static void read_test(test_run *run, const json_t *result, const char *folder,
+                      const run_limits *limits)
 {
     const char *name = json_text(result, "name");
     const char *stem = json_text(result, "stem");
@@ -109,16 +107,9 @@ static bool read_test(test_run *run, const json_t *result, const char *folder,
     }
     if (stem && !strchr(stem, '/'))
         read_traces(test, folder, stem);
-    int signal_number = (int)number_in(result, "signal");
-    run_note_limit(&test->findings, limit_met(test, signal_number), limits);
+    test->signal = (int)number_in(result, "signal");
+    run_note_limit(&test->findings, limit_met(test), limits);
     test->outcome = judge(test, result);
-    // A test sets its own limits on time and output, unless a lower one is in force.
-    if (signal_number == SIGXFSZ)
-        return machine_allows(RLIMIT_FSIZE, limits->output, "the tests", why);
-    if (signal_number == SIGXCPU)
-        return machine_allows(RLIMIT_CPU, limits->seconds, "the tests", why);
-    return (may_kill_itself && signal_number == SIGKILL) ||
-           machine_spared("a test", signal_number, why);
 }
 
 static int by_line(const void *left, const void *right)
@@ -138,8 +129,8 @@ json_t *test_record_load(const char *folder, const char *token)
     return json_incref(results);
 }
 
-bool test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
-                       const run_limits *limits, bool may_kill_itself, failure *why)
+void test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
+                       const run_limits *limits)
 {
     g_autoptr(GPtrArray) ordered = g_ptr_array_new();
     for (size_t i = 0; i < json_array_size(results); i++) {
@@ -149,7 +140,5 @@ bool test_record_judge(test_run *run, const json_t *results, const char *folder,
     }
     g_ptr_array_sort(ordered, by_line);
     for (size_t i = 0; i < ordered->len; i++)
-        if (!read_test(run, ordered->pdata[i], folder, limits, may_kill_itself, why))
-            return false;
-    return true;
+        read_test(run, ordered->pdata[i], folder, limits);
 }

@@ -19,6 +19,7 @@ typedef struct test_result {
     test_outcome outcome;
     GStrv messages; /**< The first few reasons, other than findings. */
     size_t failed_checks;
+    int signal; /**< That ended it, or 0. */
     finding_list findings;
     char *output; /**< The start of what it printed; may be NULL. */
 } test_result;

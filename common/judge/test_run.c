@@ -48,8 +48,7 @@ static process_request tests_process(const installation *home, const test_reques
     return process;
 }
 
-static bool add_broken_run(test_run *run, const process_result *ended, const run_limits *limits,
-                           bool may_kill_itself, failure *why)
+static void add_broken_run(test_run *run, const process_result *ended, const run_limits *limits)
 {
     test_result *test = test_run_add(run, whole_run, TEST_FAILED);
     if (run_note_limit(&test->findings, ended->ending, limits))
@@ -57,10 +56,27 @@ static bool add_broken_run(test_run *run, const process_result *ended, const run
     else
         STRINGS_ADD(&test->messages, "The program ended before the tests could report.");
     test->output = *ended->output ? g_strndup(ended->output, TEST_OUTPUT_KEPT) : NULL;
-    // Criterion keeps a socket in /tmp, whatever TMPDIR says.
-    return (ended->ending != PROCESS_SIGNALLED || (may_kill_itself && ended->code == SIGKILL) ||
-            machine_spared("the tests' runner", ended->code, why)) &&
-           machine_has_room("/tmp", ROOM_FOR_A_REPORT, why);
+    test->signal = ended->ending == PROCESS_SIGNALLED ? ended->code : 0;
+}
+
+/** Checks that the machine is not why a test did not pass. */
+static bool machine_let_run(const test_request *request, const test_result *test,
+                            const char *folder, const run_limits *limits, failure *why)
+{
+    // A test sets its own limits on time and output, unless a lower one is in force.
+    if ((test->signal == SIGXFSZ &&
+         !machine_allows(RLIMIT_FSIZE, limits->output, "the tests", why)) ||
+        (test->signal == SIGXCPU && !machine_allows(RLIMIT_CPU, limits->seconds, "the tests", why)))
+        return false;
+    if (test->signal == SIGKILL && !request->may_kill_itself)
+        return machine_spared("a test", SIGKILL, why);
+    // A test whose record could not be written looks like one that never reached its end. Criterion
+    // keeps a socket in /tmp, whatever TMPDIR says.
+    return machine_has_room(folder, ROOM_FOR_A_REPORT, why) &&
+           (strcmp(test->name, whole_run) != 0 ||
+            machine_has_room("/tmp", ROOM_FOR_A_REPORT, why)) &&
+           machine_has_room("/dev/shm", SHARED_MEMORY, why) &&
+           machine_allows(RLIMIT_NOFILE, OPEN_FILES, "the tests", why);
 }
 
 static bool run_tests(const installation *home, const test_request *request,
@@ -84,20 +100,18 @@ static bool run_tests(const installation *home, const test_request *request,
     if (!process_run(&process, &ended, why))
         return false;
     g_autoptr(json_t) results = test_record_load(folder, token);
-    if (results ? !test_record_judge(run, results, folder, chosen_tests(request), &limits,
-                                     request->may_kill_itself, why)
-                : !add_broken_run(run, &ended, &limits, request->may_kill_itself, why))
-        return false;
-    if (results && !chosen_tests(request))
+    GStrv chosen = chosen_tests(request);
+    if (results)
+        test_record_judge(run, results, folder, chosen, &limits);
+    else
+        add_broken_run(run, &ended, &limits);
+    for (const test_result *test = run->tests; test < run->tests + run->count; test++)
+        if (test->outcome != TEST_PASSED && !machine_let_run(request, test, folder, &limits, why))
+            return false;
+    if (results && !chosen)
         device_work_judge(run, request->chapter, results, request->target.device);
-    if (run->count == 0)
-        return fail(why, STATUS_USAGE, "%s has no test named %s", request->chapter->id,
-                    request->only[0]);
-    // A test whose record could not be written looks like one that never reached its end.
-    return test_run_count(run, TEST_PASSED) == run->count ||
-           (machine_has_room(folder, ROOM_FOR_A_REPORT, why) &&
-            machine_has_room("/dev/shm", SHARED_MEMORY, why) &&
-            machine_allows(RLIMIT_NOFILE, OPEN_FILES, "the tests", why));
+    return !chosen || run->count ||
+           fail(why, STATUS_USAGE, "%s has no test named %s", request->chapter->id, *chosen);
 }
 
 static exit_status judge(const test_run *run, device_kind device)
