@@ -181,7 +181,7 @@ char *inputs_state(const roots *places, const char *key, const char *inputs, gin
         g_autofree char *folder = moves_apply(places->to_absolute, *portable);
         // One listing saves asking for each of some hundred names.
         g_autoptr(GHashTable) present = names_in(folder);
-        for (size_t i = 0; names[i] && (present || folder_exists(folder)); i++) {
+        for (size_t i = 0; starts[i] && (present || folder_exists(folder)); i++) {
             if (present && *starts[i] != '.' && !g_hash_table_contains(present, starts[i]))
                 continue;
             g_autofree char *path = path_join(folder, names[i]);
