@@ -59,7 +59,9 @@ finding *finding_from_json(const json_t *object);
 
 /** Appends a finding, which the list then owns. */
 void finding_list_add(finding_list *list, finding *item);
-/** Adds a report's findings: see report_file.h. A missing file has none; a torn line is skipped. */
+/** Appends a finding that has happened `count` times in `process`. On failure `errno` is set. */
+bool report_file_append(const char *path, uint64_t process, const finding *item, uint64_t count);
+/** Adds a report's findings: see report_file.c. A missing file has none; a torn line is skipped. */
 void finding_list_read(finding_list *list, const char *path);
 size_t finding_list_count(const finding_list *list, finding_severity severity);
 /** Frees the findings and empties the list. */

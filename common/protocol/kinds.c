@@ -4,77 +4,10 @@
 
 #include <string.h>
 
-const kind_info kind_table[FINDING_KINDS] = {
-    [KIND_OUT_OF_BOUNDS] = {"out-of-bounds", FINDING_ERROR,
-                            "an access or copy leaves the allocation or array that its pointer "
-                            "came from, or a kernel follows a null or wild pointer",
-                            false},
-    [KIND_MISALIGNED] = {"misaligned", FINDING_ERROR,
-                         "an address is not a multiple of the access's size", false},
-    [KIND_USE_AFTER_FREE] = {"use-after-free", FINDING_ERROR,
-                             "freed memory is used, or freed again", false},
-    [KIND_UNINITIALIZED] =
-        {"uninitialized", FINDING_ERROR,
-         "a never-written value decides a branch or an address, feeds an atomic, is printed by a "
-         "kernel, or is computed with and stored to global memory",
-         false},
-    [KIND_RACE] = {"race", FINDING_ERROR,
-                   "two threads touch the same bytes, one writes, they are not both atomic, and "
-                   "nothing orders them",
-                   false},
-    [KIND_BARRIER_DIVERGENCE] = {"barrier-divergence", FINDING_ERROR,
-                                 "a block's live threads wait at different `__syncthreads` calls",
-                                 false},
-    [KIND_WARP_MASK] = {"warp-mask", FINDING_ERROR,
-                        "a `_sync` intrinsic's mask omits its caller or names a live lane that "
-                        "never arrives, or an absent lane's value can change the result",
-                        false},
-    [KIND_HOST_POINTER] =
-        {"host-pointer", FINDING_ERROR,
-         "a kernel follows a pointer to ordinary host memory, or calls a host function's address",
-         false},
-    [KIND_DEVICE_POINTER] = {"device-pointer", FINDING_ERROR,
-                             "host code follows a pointer to device memory", false},
-    [KIND_API_ERROR] = {"api-error", FINDING_ERROR, "a runtime call or launch fails", false},
-    [KIND_STREAM_RACE] = {"stream-race", FINDING_ERROR,
-                          "two streams, or a stream and the host, touch the same bytes, one "
-                          "writes, and nothing orders them",
-                          false},
-    [KIND_ASSERT] = {"assert", FINDING_ERROR, "a kernel's assertion fails, or it traps", false},
-    [KIND_HANG] = {"hang", FINDING_ERROR, "no thread can make progress", false},
-    [KIND_CRASH] = {"crash", FINDING_ERROR, "host code dies of a signal for another reason", false},
-    [KIND_LEAK] = {"leak", FINDING_NOTE, "host or device memory is still allocated at the end",
-                   false},
-    [KIND_UNREAD_WRITE] = {"unread-write", FINDING_NOTE,
-                           "a reduction in shared memory leaves partial results that nothing reads",
-                           true},
-    [KIND_SKIPPED_BARRIER] = {"skipped-barrier", FINDING_NOTE,
-                              "some threads exit without reaching a barrier", false},
-    [KIND_UNCOALESCED] =
-        {"uncoalesced", FINDING_NOTE,
-         "over 8 or more warp accesses, a line touches at least 4 times the sectors that it needs",
-         true},
-    [KIND_BANK_CONFLICT] =
-        {"bank-conflict", FINDING_NOTE,
-         "over 8 or more warp accesses, a line takes at least 3 times the passes that it needs",
-         true},
-    [KIND_REMOVED_API] =
-        {"removed-api", FINDING_NOTE,
-         "the program uses a name that CUDA has removed; the note gives the replacement", false},
-    [KIND_UNWRITTEN_TAIL] = {"unwritten-tail", FINDING_NOTE,
-                             "a partly written array is copied to the host with its last 16 bytes "
-                             "or more never written",
-                             true},
-    [KIND_LOST_OUTPUT] =
-        {"lost-output", FINDING_NOTE,
-         "a kernel's `printf` is never shown, because the host does not wait for it", true},
-    [KIND_LIMIT] = {"limit", FINDING_UNJUDGED,
-                    "the run reached a limit of time, memory, output or instructions, or one of "
-                    "the simulator's own",
-                    false},
-    [KIND_UNSUPPORTED] = {"unsupported", FINDING_UNJUDGED,
-                          "the program needs something that the simulator refuses", false},
-};
+#define KIND_INFO(kind, name, severity, explains_symptom, meaning) \
+    [kind] = {name, severity, meaning, explains_symptom},
+
+const kind_info kind_table[FINDING_KINDS] = {KIND_TABLE(KIND_INFO)};
 
 const topic_info topic_table[] = {
     {{KIND_OUT_OF_BOUNDS, TOPIC_HOST}, "host", "in host code"},

@@ -13,33 +13,63 @@ typedef enum finding_severity {
     FINDING_UNJUDGED, /**< The run stopped short: exit status 3. */
 } finding_severity;
 
-typedef enum finding_kind {
-    KIND_OUT_OF_BOUNDS,
-    KIND_MISALIGNED,
-    KIND_USE_AFTER_FREE,
-    KIND_UNINITIALIZED,
-    KIND_RACE,
-    KIND_BARRIER_DIVERGENCE,
-    KIND_WARP_MASK,
-    KIND_HOST_POINTER,
-    KIND_DEVICE_POINTER,
-    KIND_API_ERROR,
-    KIND_STREAM_RACE,
-    KIND_ASSERT,
-    KIND_HANG,
-    KIND_CRASH,
-    KIND_LEAK,
-    KIND_UNREAD_WRITE,
-    KIND_SKIPPED_BARRIER,
-    KIND_UNCOALESCED,
-    KIND_BANK_CONFLICT,
-    KIND_REMOVED_API,
-    KIND_UNWRITTEN_TAIL,
-    KIND_LOST_OUTPUT,
-    KIND_LIMIT,
-    KIND_UNSUPPORTED,
-    FINDING_KINDS
-} finding_kind;
+/** Applies `ROW` to each kind: its constant, name, severity, explains_symptom and meaning. */
+#define KIND_TABLE(ROW)                                                                            \
+    ROW(KIND_OUT_OF_BOUNDS, "out-of-bounds", FINDING_ERROR, false,                                 \
+        "an access or copy leaves the allocation or array that its pointer came from, or a "       \
+        "kernel follows a null or wild pointer")                                                   \
+    ROW(KIND_MISALIGNED, "misaligned", FINDING_ERROR, false,                                       \
+        "an address is not a multiple of the access's size")                                       \
+    ROW(KIND_USE_AFTER_FREE, "use-after-free", FINDING_ERROR, false,                               \
+        "freed memory is used, or freed again")                                                    \
+    ROW(KIND_UNINITIALIZED, "uninitialized", FINDING_ERROR, false,                                 \
+        "a never-written value decides a branch or an address, feeds an atomic, is printed by a "  \
+        "kernel, or is computed with and stored to global memory")                                 \
+    ROW(KIND_RACE, "race", FINDING_ERROR, false,                                                   \
+        "two threads touch the same bytes, one writes, they are not both atomic, and nothing "     \
+        "orders them")                                                                             \
+    ROW(KIND_BARRIER_DIVERGENCE, "barrier-divergence", FINDING_ERROR, false,                       \
+        "a block's live threads wait at different `__syncthreads` calls")                          \
+    ROW(KIND_WARP_MASK, "warp-mask", FINDING_ERROR, false,                                         \
+        "a `_sync` intrinsic's mask omits its caller or names a live lane that never arrives, or " \
+        "an absent lane's value can change the result")                                            \
+    ROW(KIND_HOST_POINTER, "host-pointer", FINDING_ERROR, false,                                   \
+        "a kernel follows a pointer to ordinary host memory, or calls a host function's address")  \
+    ROW(KIND_DEVICE_POINTER, "device-pointer", FINDING_ERROR, false,                               \
+        "host code follows a pointer to device memory")                                            \
+    ROW(KIND_API_ERROR, "api-error", FINDING_ERROR, false, "a runtime call or launch fails")       \
+    ROW(KIND_STREAM_RACE, "stream-race", FINDING_ERROR, false,                                     \
+        "two streams, or a stream and the host, touch the same bytes, one writes, and nothing "    \
+        "orders them")                                                                             \
+    ROW(KIND_ASSERT, "assert", FINDING_ERROR, false, "a kernel's assertion fails, or it traps")    \
+    ROW(KIND_HANG, "hang", FINDING_ERROR, false, "no thread can make progress")                    \
+    ROW(KIND_CRASH, "crash", FINDING_ERROR, false,                                                 \
+        "host code dies of a signal for another reason")                                           \
+    ROW(KIND_LEAK, "leak", FINDING_NOTE, false,                                                    \
+        "host or device memory is still allocated at the end")                                     \
+    ROW(KIND_UNREAD_WRITE, "unread-write", FINDING_NOTE, true,                                     \
+        "a reduction in shared memory leaves partial results that nothing reads")                  \
+    ROW(KIND_SKIPPED_BARRIER, "skipped-barrier", FINDING_NOTE, false,                              \
+        "some threads exit without reaching a barrier")                                            \
+    ROW(KIND_UNCOALESCED, "uncoalesced", FINDING_NOTE, true,                                       \
+        "over 8 or more warp accesses, a line touches at least 4 times the sectors that it needs") \
+    ROW(KIND_BANK_CONFLICT, "bank-conflict", FINDING_NOTE, true,                                   \
+        "over 8 or more warp accesses, a line takes at least 3 times the passes that it needs")    \
+    ROW(KIND_REMOVED_API, "removed-api", FINDING_NOTE, false,                                      \
+        "the program uses a name that CUDA has removed; the note gives the replacement")           \
+    ROW(KIND_UNWRITTEN_TAIL, "unwritten-tail", FINDING_NOTE, true,                                 \
+        "a partly written array is copied to the host with its last 16 bytes or more never "       \
+        "written")                                                                                 \
+    ROW(KIND_LOST_OUTPUT, "lost-output", FINDING_NOTE, true,                                       \
+        "a kernel's `printf` is never shown, because the host does not wait for it")               \
+    ROW(KIND_LIMIT, "limit", FINDING_UNJUDGED, false,                                              \
+        "the run reached a limit of time, memory, output or instructions, or one of the "          \
+        "simulator's own")                                                                         \
+    ROW(KIND_UNSUPPORTED, "unsupported", FINDING_UNJUDGED, false,                                  \
+        "the program needs something that the simulator refuses")
+
+#define KIND_CONSTANT(kind, ...) kind,
+typedef enum finding_kind { KIND_TABLE(KIND_CONSTANT) FINDING_KINDS } finding_kind;
 
 /** A topic may belong to several kinds. */
 typedef enum finding_topic {

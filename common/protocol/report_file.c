@@ -1,4 +1,11 @@
-#include "protocol/report_file.h"
+/** @file
+ *  The file that carries findings from a run to the command.
+ *
+ *  Every process of the run appends JSON objects, one a line. A later line with the same `process`
+ *  and `id` replaces an earlier one, so a finding is on disk before the program can crash and its
+ *  count can still grow. A line counts only what happened in its own process; the reader adds up
+ *  what several processes say of the same mistake. */
+#include "protocol/finding.h"
 
 #include "base/table.h"
 #include "base/text.h"
@@ -18,13 +25,12 @@ bool report_file_append(const char *path, uint64_t process, const finding *item,
     json_object_set_new(object, "identity", json_integer((json_int_t)item->identity));
     json_object_set_new(object, "count", json_integer((json_int_t)count));
     // The line goes out in one write, so that it cannot mix with another process's.
-    char *line = NULL;
-    size_t length = 0;
-    FILE *text = text_stream(&line, &length);
-    json_dumpf(object, text, JSON_COMPACT);
-    fputc('\n', text);
-    fclose(text);
+    char *line = json_dumps(object, JSON_COMPACT);
+    if (!line)
+        out_of_memory();
     json_decref(object);
+    size_t length = strlen(line);
+    line[length++] = '\n';
     size_t done = 0;
     for (ssize_t written; done < length && (written = write(file, line + done, length - done)) > 0;)
         done += (size_t)written;

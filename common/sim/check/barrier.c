@@ -35,12 +35,17 @@ static ptx_position distinguishing_call(const site *own, const site *other)
     return a ? *a : own->position;
 }
 
-static finding *describe_divergence(const launch *config, const barrier_event *barrier,
-                                    const warp_event *sides[2])
+static void report_divergence(checker *self, const barrier_event *barrier,
+                              const warp_event *sides[2])
 {
-    finding *item = finding_create(KIND_BARRIER_DIVERGENCE, TOPIC_NONE,
-                                   "threads of one block wait at different barriers in kernel `%s`",
-                                   name_kernel(config));
+    const launch *config = self->config;
+    blame(self->context.findings, (harm){HARM_DIVERGENCE, .launch = config->number});
+    // Once they are out of step the threads pair up wrongly at later barriers too.
+    report_key key = {KIND_BARRIER_DIVERGENCE, .kernel = config->kernel};
+    if (checker_repeat(self, key, 1))
+        return;
+    finding *item = kernel_finding(config, key.kind, TOPIC_NONE,
+                                   "threads of one block wait at different barriers");
     bool swaps = sides[0]->site->position.line > sides[1]->site->position.line;
     for (unsigned i = 0; i < 2; i++) {
         const warp_event *side = sides[i ^ swaps];
@@ -53,18 +58,7 @@ static finding *describe_divergence(const launch *config, const barrier_event *b
     }
     finding_explain(item, "Every thread of a block must reach the same __syncthreads(). A GPU may "
                           "hang here, or let both groups go on too early.");
-    return item;
-}
-
-static void report_divergence(checker *self, const barrier_event *barrier,
-                              const warp_event *sides[2])
-{
-    const launch *config = self->config;
-    // Once they are out of step the threads pair up wrongly at later barriers too.
-    report_key key = {KIND_BARRIER_DIVERGENCE, .kernel = config->kernel};
-    if (!checker_repeat(self, key, 1))
-        checker_say(self, key, describe_divergence(config, barrier, sides), 1, "barriers");
-    blame(self->context.findings, (harm){HARM_DIVERGENCE, .launch = config->number});
+    checker_say(self, key, item, 1, "barriers");
 }
 
 static void note_skipped(checker *self, const barrier_event *barrier)
@@ -75,9 +69,8 @@ static void note_skipped(checker *self, const barrier_event *barrier)
         is_skipped_barrier_explained(self->context.findings, self->config) ||
         checker_repeat(self, key, 1))
         return;
-    finding *item = finding_create(key.kind, TOPIC_NONE,
-                                   "some threads exit without reaching a barrier in kernel `%s`",
-                                   name_kernel(self->config));
+    finding *item = kernel_finding(self->config, key.kind, TOPIC_NONE,
+                                   "some threads exit without reaching a barrier");
     finding_location at = locate_event(self->config, first);
     at.thread = (finding_index){0};
     finding_add(item, at, "%s of %s left the kernel before this",
@@ -102,4 +95,4 @@ static void on_barrier(observer *base, const barrier_event *barrier)
         note_skipped(self, barrier);
 }
 
-const checker_class barrier_checker = {sizeof(checker), {.on_barrier = on_barrier}};
+const checker_class barrier_checker = {sizeof(checker), .callbacks = {.on_barrier = on_barrier}};

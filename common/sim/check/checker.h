@@ -4,9 +4,16 @@
 #ifndef PITFALLS_SIM_CHECK_CHECKER_H
 #define PITFALLS_SIM_CHECK_CHECKER_H
 
+#include "protocol/counts.h"
 #include "sim/check/consequence.h"
-#include "sim/check/context.h"
 #include "sim/check/naming.h"
+
+/** What a checker may use. It outlives the checkers. */
+typedef struct check_context {
+    reporter *findings;
+    memory *memory;
+    probe_counts *counts; /**< The checkers add all but the runtime's own counts. */
+} check_context;
 
 /** The first member of every checker. */
 typedef struct checker {
@@ -14,13 +21,16 @@ typedef struct checker {
     check_context context;
     const launch *config;   /**< The launch that is running. */
     uint64_t faulty_launch; /**< The last in which it found an error. */
+    void *by_site;          /**< A record for each site number, if its class wants them. */
+    size_t site_size;
 } checker;
 
-/** A checker starts as `size` zeroed bytes. Without `on_launch` it has `config` set for it, and
- *  without `destroy` it is given to free(). */
+/** A checker starts as `size` zeroed bytes. Without `on_launch` it has `config` set for it. It
+ * needs no `destroy`, because it frees whatever it has allocated when each launch ends. */
 typedef struct checker_class {
     size_t size;
     observer callbacks;
+    size_t site_size; /**< Of each record in `by_site`; they start zeroed. */
 } checker_class;
 
 /** A key for one finding about one line of the running kernel. */
@@ -32,6 +42,9 @@ finding *checker_repeat(checker *self, report_key key, uint64_t count);
 /** Adds a finding that has happened `count` times to `things`, and writes it out at once. */
 void checker_say(checker *self, report_key key, finding *item, uint64_t count, const char *things);
 
+/** finding_create(), for a headline that ends by naming the kernel. */
+#define kernel_finding(config, kind, topic, format, ...) \
+    finding_create(kind, topic, format " in kernel `%s`", ##__VA_ARGS__, name_kernel(config))
 /** finding_locate(), unless the line is unknown. */
 #define finding_add(item, at, ...)                      \
     do {                                                \

@@ -1,7 +1,6 @@
 #include "sim/check/checkers.h"
 
 #include "base/text.h"
-#include "sim/check/checker.h"
 
 #include <stdlib.h>
 
@@ -28,8 +27,10 @@ static void keep_launch(observer *self, const launch *config)
     ((checker *)self)->config = config;
 }
 
-static void free_checker(observer *self)
+static void free_checker(observer *base)
 {
+    checker *self = (checker *)base;
+    sparse_unmap(self->by_site, SITE_NUMBERS * self->site_size);
     free(self);
 }
 
@@ -38,11 +39,12 @@ observer *checkers_prepend(const check_context *context, observer *rest)
     static const checker_class *const classes[] = {CHECKERS(ADDRESS)};
     for (size_t i = COUNT_OF(classes); i-- > 0;) {
         checker *made = allocate(1, classes[i]->size);
-        *made = (checker){classes[i]->callbacks, .context = *context};
+        *made = (checker){classes[i]->callbacks, .context = *context,
+                          .site_size = classes[i]->site_size};
+        made->by_site = made->site_size ? sparse_map(SITE_NUMBERS * made->site_size) : NULL;
         if (!made->observer.on_launch)
             made->observer.on_launch = keep_launch;
-        if (!made->observer.destroy)
-            made->observer.destroy = free_checker;
+        made->observer.destroy = free_checker;
         made->observer.next = rest;
         rest = &made->observer;
     }

@@ -3,8 +3,7 @@
 #ifndef PITFALLS_SIM_CHECK_CHECKERS_H
 #define PITFALLS_SIM_CHECK_CHECKERS_H
 
-#include "sim/check/context.h"
-#include "sim/event/observer.h"
+#include "sim/check/checker.h"
 
 /** Makes every checker, as a list of observers that goes on with `rest`, which may be NULL. */
 observer *checkers_prepend(const check_context *context, observer *rest);

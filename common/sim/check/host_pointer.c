@@ -71,4 +71,4 @@ static void on_fault(observer *base, const access_fault *fault)
                     "launches");
 }
 
-const checker_class host_pointer_checker = {sizeof(checker), {.on_fault = on_fault}};
+const checker_class host_pointer_checker = {sizeof(checker), .callbacks = {.on_fault = on_fault}};

@@ -8,9 +8,8 @@ static void on_fault(observer *base, const access_fault *fault)
         return;
     const launch *config = self->config;
     uint64_t offset = fault->address - fault->region->address;
-    finding *item =
-        finding_create(key.kind, TOPIC_NONE, "misaligned %u-byte access to %s in kernel `%s`",
-                       fault->size, name_region(config, fault->region).text, name_kernel(config));
+    finding *item = kernel_finding(config, key.kind, TOPIC_NONE, "misaligned %u-byte access to %s",
+                                   fault->size, name_region(config, fault->region).text);
     finding_add(item, locate_fault(config, fault), ", at byte %s of the allocation",
                 name_count(offset).text);
     finding_explain(item,
@@ -21,4 +20,4 @@ static void on_fault(observer *base, const access_fault *fault)
     checker_say(self, key, item, lane_count(fault->by.lanes), "accesses");
 }
 
-const checker_class misaligned_checker = {sizeof(checker), {.on_fault = on_fault}};
+const checker_class misaligned_checker = {sizeof(checker), .callbacks = {.on_fault = on_fault}};

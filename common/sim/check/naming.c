@@ -40,18 +40,19 @@ const char *name_kernel(const launch *config)
 
 enum { MOST_ALIASES = 2 };
 
-/** The first of a launch's named parameters that point into a region. */
-typedef struct aliases {
-    const ptx_variable *parameters[MOST_ALIASES];
-    int64_t start; /**< How far in the first one points. */
-    unsigned count;
-} aliases;
+/** What a launch calls a region. */
+typedef struct region_name {
+    ptx_source_name source;
+    int64_t start;                     /**< How far into the region that name points. */
+    const char *aliases[MOST_ALIASES]; /**< The first named parameters that point into it. */
+    unsigned alias_count;
+} region_name;
 
-static aliases aliases_of(const launch *config, const region *array)
+static region_name name_in_launch(const launch *config, const region *array)
 {
-    aliases found = {0};
-    for (size_t i = 0;
-         config && i < config->kernel->source->parameter_count && found.count < MOST_ALIASES; i++) {
+    region_name found = {.source = array->source};
+    size_t count = config ? config->kernel->source->parameter_count : 0;
+    for (size_t i = 0; i < count && found.alias_count < MOST_ALIASES; i++) {
         const ptx_variable *parameter = &config->kernel->source->variables[i];
         uint64_t value = 0;
         if (parameter->size != sizeof value || parameter->is_array || !parameter->source.name)
@@ -59,37 +60,23 @@ static aliases aliases_of(const launch *config, const region *array)
         memcpy(&value, config->arguments + config->kernel->parameter_offsets[i], sizeof value);
         if (value - array->address > array->size)
             continue;
-        if (!found.count)
+        if (!found.alias_count) {
+            found.source = parameter->source;
+            found.source.declared = array->source.declared;
             found.start = (int64_t)(value - array->address);
-        found.parameters[found.count++] = parameter;
+        } else if (array->source.name) {
+            // Either parameter would mislead, so it keeps the name that the host gave it.
+            found.source.name = array->source.name;
+            found.start = 0;
+        }
+        found.aliases[found.alias_count++] = parameter->source.name;
     }
     return found;
 }
 
-/** As name_in_source(), with how far into the region the name points. Where two parameters point
- *  into it, either would mislead, so it keeps the name that the host gave it. */
-static ptx_source_name name_and_start(const launch *config, const region *array, int64_t *start)
-{
-    aliases found = aliases_of(config, array);
-    ptx_source_name name = found.count ? found.parameters[0]->source : array->source;
-    bool keeps_own = found.count > 1 && array->source.name;
-    name.declared = array->source.declared;
-    name.name = keeps_own ? array->source.name : name.name;
-    *start = keeps_own ? 0 : found.start;
-    return name;
-}
-
 ptx_source_name name_in_source(const launch *config, const region *array)
 {
-    int64_t start = 0;
-    return name_and_start(config, array, &start);
-}
-
-int64_t name_start(const launch *config, const region *array)
-{
-    int64_t start = 0;
-    name_and_start(config, array, &start);
-    return start;
+    return name_in_launch(config, array).source;
 }
 
 phrase name_position(ptx_position position)
@@ -97,26 +84,12 @@ phrase name_position(ptx_position position)
     return phrase_of("%s:%u", position.file ? basename(position.file) : "?", position.line);
 }
 
-static const char *name_space(region_kind kind)
-{
-    switch (kind) {
-    case REGION_CONSTANT:
-        return "constant";
-    case REGION_MANAGED:
-        return "managed";
-    case REGION_PINNED:
-    case REGION_REGISTERED:
-        return "pinned";
-    case REGION_SHARED:
-        return "shared";
-    case REGION_LOCAL:
-        return "local";
-    case REGION_PARAMETERS:
-        return "parameter";
-    default:
-        return "global";
-    }
-}
+static const char *const spaces[] = {
+    [REGION_DEVICE] = "global",        [REGION_HEAP] = "global",     [REGION_VARIABLE] = "global",
+    [REGION_CONSTANT] = "constant",    [REGION_MANAGED] = "managed", [REGION_PINNED] = "pinned",
+    [REGION_REGISTERED] = "pinned",    [REGION_SHARED] = "shared",   [REGION_LOCAL] = "local",
+    [REGION_PARAMETERS] = "parameter",
+};
 
 /** A variable that is not an array has a declaration of its own and one element. */
 static bool is_scalar(const region *array, ptx_source_name name, uint32_t access_size)
@@ -129,12 +102,12 @@ static bool is_scalar(const region *array, ptx_source_name name, uint32_t access
 
 phrase name_region(const launch *config, const region *array)
 {
-    ptx_source_name name = name_in_source(config, array);
-    const char *space = name_space(array->kind);
-    aliases found = aliases_of(config, array);
-    if (found.count > 1)
+    region_name found = name_in_launch(config, array);
+    ptx_source_name name = found.source;
+    const char *space = spaces[array->kind];
+    if (found.alias_count > 1)
         return phrase_of("%s array `%s` (passed as both `%s` and `%s`)", space, name.name,
-                         found.parameters[0]->source.name, found.parameters[1]->source.name);
+                         found.aliases[0], found.aliases[1]);
     if (name.name)
         return phrase_of("%s %s `%s`", space, is_scalar(array, name, 4) ? "variable" : "array",
                          name.name);
@@ -153,9 +126,10 @@ static int64_t floor_divide(int64_t value, int64_t step)
 void locate_element(finding_location *at, const launch *config, const region *array, int64_t offset,
                     uint32_t size)
 {
-    int64_t start = 0;
-    ptx_source_name name = name_and_start(config, array, &start);
-    int64_t index = floor_divide(offset - start, name.element_size ? name.element_size : size);
+    region_name found = name_in_launch(config, array);
+    ptx_source_name name = found.source;
+    int64_t index =
+        floor_divide(offset - found.start, name.element_size ? name.element_size : size);
     at->array = name.name;
     at->offset = offset;
     at->allocation = array->address;

@@ -14,15 +14,12 @@ phrase name_amount(uint64_t count, const char *thing);
 phrase name_thread(const launch *config, uint64_t block, unsigned thread);
 /** "block 3" or "block (0, 3)". */
 phrase name_block(const launch *config, uint64_t block);
-/** The kernel's name in the source. */
 const char *name_kernel(const launch *config);
 /** "sum.cu:12". */
 phrase name_position(ptx_position position);
 /** The region's name in the source, with the launch's pointer parameter preferred; `config` may
  *  be NULL. Its `name` is NULL if it has none. */
 ptx_source_name name_in_source(const launch *config, const region *array);
-/** The offset within the region of that name's element 0. */
-int64_t name_start(const launch *config, const region *array);
 /** "shared array `tile`", "global array `out`", "the device memory allocated at a.cu:12". */
 phrase name_region(const launch *config, const region *array);
 /** "tile[2][33]", "out[-1]" or "element 7", for an access of `size` bytes. */

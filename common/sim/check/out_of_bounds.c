@@ -4,34 +4,27 @@
 
 enum { NEAR_WRAP = 1 << 20 };
 
-static int64_t offset_of(const access_fault *fault)
-{
-    return (int64_t)(fault->address - fault->region->address);
-}
-
-static uint32_t element_size(const launch *config, const access_fault *fault)
-{
-    uint32_t known = name_in_source(config, fault->region).element_size;
-    return known ? known : fault->size;
-}
+/** An access that has left a known array, in that array's elements. */
+typedef struct stray {
+    uint32_t element_size;
+    int64_t index;
+    uint64_t length;
+} stray;
 
 /** An unsigned index that went below zero ends up just under 2 to the 32. */
-static bool is_below_zero(const launch *config, const access_fault *fault)
+static bool is_below_zero(stray at)
 {
-    int64_t index = offset_of(fault) / element_size(config, fault);
-    return index > (int64_t)UINT32_MAX - NEAR_WRAP && index <= (int64_t)UINT32_MAX &&
-           fault->region->size / element_size(config, fault) < INT32_MAX;
+    return at.index > (int64_t)UINT32_MAX - NEAR_WRAP && at.index <= (int64_t)UINT32_MAX &&
+           at.length < INT32_MAX;
 }
 
 /** A signed index that overflowed is the right one less 2 to the 32. */
-static bool has_overflowed(const launch *config, const access_fault *fault)
+static bool has_overflowed(stray at)
 {
-    int64_t index = offset_of(fault) / element_size(config, fault);
-    return index < -NEAR_WRAP && index >= INT32_MIN &&
-           (uint32_t)index < fault->region->size / element_size(config, fault);
+    return at.index < -NEAR_WRAP && at.index >= INT32_MIN && (uint32_t)at.index < at.length;
 }
 
-static finding_topic topic_of(const launch *config, const access_fault *fault)
+static finding_topic topic_of(const access_fault *fault, stray at)
 {
     switch (fault->region->kind) {
     case REGION_SHARED:
@@ -42,33 +35,31 @@ static finding_topic topic_of(const launch *config, const access_fault *fault)
     case REGION_CONSTANT:
         return TOPIC_CONSTANT;
     default:
-        return has_overflowed(config, fault)  ? TOPIC_GLOBAL_WRAPPED
-               : is_below_zero(config, fault) ? TOPIC_GLOBAL_BEFORE
-               : fault->is_fatal              ? TOPIC_GLOBAL_FAR
-               : offset_of(fault) < 0         ? TOPIC_GLOBAL_BEFORE
-                                              : TOPIC_GLOBAL_AFTER;
+        return has_overflowed(at)                                       ? TOPIC_GLOBAL_WRAPPED
+               : is_below_zero(at)                                      ? TOPIC_GLOBAL_BEFORE
+               : fault->is_fatal                                        ? TOPIC_GLOBAL_FAR
+               : (int64_t)(fault->address - fault->region->address) < 0 ? TOPIC_GLOBAL_BEFORE
+                                                                        : TOPIC_GLOBAL_AFTER;
     }
 }
 
-static void explain(finding *item, const launch *config, const access_fault *fault)
+static void explain(finding *item, const access_fault *fault, stray at)
 {
-    const region *array = fault->region;
-    uint32_t element = element_size(config, fault);
-    phrase bytes = name_amount(array->size, "byte");
-    phrase elements = name_amount(array->size / element, "element");
-    if (fault->is_dynamic && !array->size)
+    phrase bytes = name_amount(fault->region->size, "byte");
+    phrase elements = name_amount(at.length, "element");
+    if (fault->is_dynamic && !fault->region->size)
         finding_explain(
             item, "An `extern __shared__` array has only the bytes that its launch asks for.");
     else if (fault->is_dynamic)
         finding_explain(item,
                         "The launch's third argument gives it %s, which is room for %s of %s.",
-                        bytes.text, elements.text, name_amount(element, "byte").text);
+                        bytes.text, elements.text, name_amount(at.element_size, "byte").text);
     else
         finding_explain(item, "The array has %s (%s).", elements.text, bytes.text);
-    if (has_overflowed(config, fault))
+    if (has_overflowed(at))
         finding_explain(item, "The index has overflowed 32 bits: it was probably meant to be %s.",
-                        name_count((uint32_t)(offset_of(fault) / element)).text);
-    else if (is_below_zero(config, fault))
+                        name_count((uint32_t)at.index).text);
+    else if (is_below_zero(at))
         finding_explain(item,
                         "That index is what an unsigned number becomes when it goes below zero.");
     if (fault->is_fatal)
@@ -92,17 +83,19 @@ static void add_access(finding *item, const launch *config, const access_fault *
 static finding *describe_stray(const launch *config, const access_fault *fault)
 {
     const region *array = fault->region;
-    finding *item = finding_create(KIND_OUT_OF_BOUNDS, topic_of(config, fault),
-                                   "out-of-bounds %s of %s in kernel `%s`",
-                                   fault->by.site->kind == ACCESS_READ ? "read" : "write",
-                                   name_region(config, array).text, name_kernel(config));
+    uint32_t known = name_in_source(config, array).element_size;
+    uint32_t size = known ? known : fault->size;
+    stray at = {size, (int64_t)(fault->address - array->address) / size, array->size / size};
+    finding *item = kernel_finding(
+        config, KIND_OUT_OF_BOUNDS, topic_of(fault, at), "out-of-bounds %s of %s",
+        fault->by.site->kind == ACCESS_READ ? "read" : "write", name_region(config, array).text);
     add_access(item, config, fault);
     if (fault->is_dynamic)
         finding_add(item, locate_line(config, config->launched_at), "this launch gives it %s",
                     name_amount(array->size, "byte").text);
     else if (!finding_names(item, array->source.declared))
         finding_add(item, locate_line(NULL, array->source.declared), "its size is set here");
-    explain(item, config, fault);
+    explain(item, fault, at);
     return item;
 }
 
@@ -140,8 +133,7 @@ static void wild_access(checker *self, const access_fault *fault)
                            ? "an address far outside every shared array"
                        : is_null ? "a null pointer"
                                  : "a pointer to no allocation";
-    finding *item = finding_create(key.kind, key.topic, "access through %s in kernel `%s`", what,
-                                   name_kernel(config));
+    finding *item = kernel_finding(config, key.kind, key.topic, "access through %s", what);
     finding_location at = locate_fault(config, fault);
     at.element = (finding_index){0};
     finding_add(item, at, "%s at address 0x%" PRIx64, name_amount(fault->size, "byte").text,
@@ -167,4 +159,4 @@ static void on_fault(observer *base, const access_fault *fault)
         wild_access(self, fault);
 }
 
-const checker_class out_of_bounds_checker = {sizeof(checker), {.on_fault = on_fault}};
+const checker_class out_of_bounds_checker = {sizeof(checker), .callbacks = {.on_fault = on_fault}};

@@ -1,7 +1,6 @@
 #include "sim/check/reporter.h"
 
 #include "base/text.h"
-#include "protocol/report_file.h"
 
 #include <stdlib.h>
 #include <string.h>

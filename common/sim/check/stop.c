@@ -11,8 +11,7 @@ static void report_assertion(checker *self, const stop_event *stop)
         return;
     finding *item =
         stop->end == LAUNCH_ASSERT
-            ? finding_create(key.kind, TOPIC_NONE, "assertion `%s` fails in kernel `%s`",
-                             stop->detail, name_kernel(config))
+            ? kernel_finding(config, key.kind, TOPIC_NONE, "assertion `%s` fails", stop->detail)
             : finding_create(key.kind, TOPIC_NONE, "kernel `%s` stops itself with a trap",
                              name_kernel(config));
     finding_add(item, locate_event(config, by), "is the first to stop here");
@@ -84,4 +83,4 @@ static void on_stop(observer *base, const stop_event *stop)
         checker_say(self, (report_key){.kind = last_word->type.kind}, last_word, 1, NULL);
 }
 
-const checker_class stop_checker = {sizeof(checker), {.on_stop = on_stop}};
+const checker_class stop_checker = {sizeof(checker), .callbacks = {.on_stop = on_stop}};

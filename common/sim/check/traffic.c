@@ -35,8 +35,6 @@ typedef struct line_cost {
 
 typedef struct traffic {
     checker base;
-    /** A site's place in `lines`, plus 1: for global memory, then shared. */
-    uint32_t *line_of_site;
     line_cost *lines;
     size_t line_count;
     lane_mask (*busy)[WARP_SIZE]; /**< For each slot and warp, who has touched global memory. */
@@ -75,9 +73,10 @@ static void keep_example(const launch *config, line_cost *line, const warp_acces
         name_element(config, access->region, (int64_t)access->offsets[second], access->size);
 }
 
+/** A site's place in `lines`, plus 1. It has one for global memory and one for shared. */
 static uint32_t *place_of(const traffic *self, const site *where, bool is_shared)
 {
-    return &self->line_of_site[2 * where->id + is_shared];
+    return (uint32_t *)self->base.by_site + (2 * where->id + is_shared);
 }
 
 /** Where in a sector, or in a word of shared memory, an access starts. */
@@ -159,14 +158,6 @@ static void count_line(probe_counts *counts, const line_cost *line)
     raise_to(&counts->widest_access, line->size);
 }
 
-static void on_launch(observer *base, const launch *config)
-{
-    traffic *self = (traffic *)base;
-    self->base.config = config;
-    if (!self->line_of_site)
-        self->line_of_site = sparse_map(sizeof(uint32_t[2]) * SITE_NUMBERS);
-}
-
 static void on_block(observer *base, const block_view *block, region *shared, size_t count)
 {
     (void)shared;
@@ -200,18 +191,16 @@ static void note_waste(checker *self, const line_cost *line)
         line->site->in_library || line->site->kind == ACCESS_UPDATE ||
         checker_repeat(self, key, line->requests))
         return;
-    finding *item = finding_create(key.kind, TOPIC_NONE, "%s %s in kernel `%s`",
+    finding *item = kernel_finding(self->config, key.kind, TOPIC_NONE, "%s %s",
                                    line->is_shared ? "bank conflicts on" : "uncoalesced access to",
-                                   line->array.text, name_kernel(self->config));
+                                   line->array.text);
     finding_add(item, line->example, ", and the next lane %s", line->next_element.text);
-    if (line->is_shared)
-        finding_explain(
-            item,
-            "That warp asks one bank for several words, so it needs %u passes where %u would do.",
-            line->worst, line->worst_least);
-    else
-        finding_explain(item, "That warp touches %u sectors of 32 bytes where %u would do.",
-                        line->worst, line->worst_least);
+    finding_explain(
+        item,
+        line->is_shared
+            ? "That warp asks one bank for several words, so it needs %u passes where %u would do."
+            : "That warp touches %u sectors of 32 bytes where %u would do.",
+        line->worst, line->worst_least);
     checker_say(self, key, item, line->requests, "warp accesses");
 }
 
@@ -228,8 +217,10 @@ static void on_launch_end(observer *base, const launch_result *result)
         *place_of(self, line->site, line->is_shared) = 0;
     }
     free(self->lines);
+    free(self->busy);
     self->lines = NULL;
-    self->line_count = 0;
+    self->busy = NULL;
+    self->line_count = self->slot_count = 0;
 }
 
 static void on_barrier(observer *base, const barrier_event *barrier)
@@ -244,20 +235,11 @@ static void on_warp_sync(observer *base, const warp_event *by, bool orders_memor
     ((checker *)base)->context.counts->warp_exchanges += !orders_memory;
 }
 
-static void destroy(observer *base)
-{
-    traffic *self = (traffic *)base;
-    sparse_unmap(self->line_of_site, sizeof(uint32_t[2]) * SITE_NUMBERS);
-    free(self->busy);
-    free(self);
-}
-
 const checker_class traffic_checker = {sizeof(traffic),
-                                       {.on_launch = on_launch,
-                                        .on_access = on_access,
-                                        .on_block = on_block,
-                                        .on_block_end = on_block_end,
-                                        .on_launch_end = on_launch_end,
-                                        .on_barrier = on_barrier,
-                                        .on_warp_sync = on_warp_sync,
-                                        .destroy = destroy}};
+                                       .callbacks = {.on_access = on_access,
+                                                     .on_block = on_block,
+                                                     .on_block_end = on_block_end,
+                                                     .on_launch_end = on_launch_end,
+                                                     .on_barrier = on_barrier,
+                                                     .on_warp_sync = on_warp_sync},
+                                       .site_size = sizeof(uint32_t[2])};

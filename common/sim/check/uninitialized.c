@@ -31,23 +31,12 @@ static finding_topic topic_of(const unset_origin *origin)
     return origin->memory.unset_count < origin->memory.size ? TOPIC_GLOBAL_PARTIAL : TOPIC_GLOBAL;
 }
 
-static void explain(finding *item, const unset_origin *origin)
-{
-    const region *array = &origin->memory;
-    if (is_private(origin))
-        finding_explain(
-            item, "A local variable starts with whatever its register or memory held before.");
-    else if (array->kind == REGION_SHARED)
-        finding_explain(item, "Shared memory starts with whatever an earlier block left in it.");
-    else if (array->unset_count < array->size)
-        finding_explain(item, "Only %s of its %s had been written.",
-                        name_count(array->size - array->unset_count).text,
-                        name_amount(array->size, "byte").text);
-    else
-        finding_explain(
-            item,
-            "Newly allocated memory is not cleared, even though it often happens to hold zeros.");
-}
+static const char *const explanations[] = {
+    [TOPIC_LOCAL] = "A local variable starts with whatever its register or memory held before.",
+    [TOPIC_SHARED] = "Shared memory starts with whatever an earlier block left in it.",
+    [TOPIC_GLOBAL] =
+        "Newly allocated memory is not cleared, even though it often happens to hold zeros.",
+};
 
 static finding *describe(const launch *config, const warp_event *by, unset_use use,
                          const unset_origin *origin)
@@ -65,16 +54,21 @@ static finding *describe(const launch *config, const warp_event *by, unset_use u
         locate_element(&read, reading, array, (int64_t)origin->offset,
                        origin->size ? origin->size : 1);
     }
-    finding *item = finding_create(KIND_UNINITIALIZED, topic_of(origin),
-                                   "uninitialized value from %s in kernel `%s`", what.text,
-                                   name_kernel(reading));
+    finding_topic topic = topic_of(origin);
+    finding *item = kernel_finding(reading, KIND_UNINITIALIZED, topic,
+                                   "uninitialized value from %s", what.text);
     finding_add(item, read, "%s, which nothing has written",
                 read.element.is_known ? "" : "a variable");
     if (by->site != origin->site)
         finding_add(item, locate_event(config, by), "%s", name_unset_use(use));
-    if (!is_private(origin) && array->kind != REGION_SHARED)
+    if (topic == TOPIC_GLOBAL || topic == TOPIC_GLOBAL_PARTIAL)
         finding_add(item, locate_line(NULL, array->source.declared), "it was allocated here");
-    explain(item, origin);
+    if (topic == TOPIC_GLOBAL_PARTIAL)
+        finding_explain(item, "Only %s of its %s had been written.",
+                        name_count(array->size - array->unset_count).text,
+                        name_amount(array->size, "byte").text);
+    else
+        finding_explain(item, "%s", explanations[topic]);
     return item;
 }
 
@@ -138,4 +132,5 @@ static void on_launch_end(observer *base, const launch_result *result)
 }
 
 const checker_class uninitialized_checker = {
-    sizeof(uninitialized), {.on_unset_use = on_unset_use, .on_launch_end = on_launch_end}};
+    sizeof(uninitialized),
+    .callbacks = {.on_unset_use = on_unset_use, .on_launch_end = on_launch_end}};

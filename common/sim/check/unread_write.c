@@ -58,14 +58,6 @@ static void on_block(observer *base, const block_view *block, region *shared, si
     }
 }
 
-static void note_read(tally *counts, word *at, unsigned thread)
-{
-    counts->carried[thread] += at->weight;
-    counts->carries_reused[thread] |= at->was_read && at->weight;
-    at->was_read = true;
-    at->unread = NULL;
-}
-
 static void note_write(tally *counts, word *at, const warp_access *access, unsigned lane)
 {
     const site *where = access->by.site;
@@ -101,10 +93,15 @@ static void on_access(observer *base, const warp_access *access)
             note_write(counts, first, access, lane);
         for (word *at = first + is_tracked; at < first + (access->size + 3) / sizeof(uint32_t);
              at++) {
-            if (kind == ACCESS_READ)
-                note_read(counts, at, access->by.warp * WARP_SIZE + lane);
-            else
+            if (kind == ACCESS_READ) {
+                unsigned thread = access->by.warp * WARP_SIZE + lane;
+                counts->carried[thread] += at->weight;
+                counts->carries_reused[thread] |= at->was_read && at->weight;
+                at->was_read = true;
+                at->unread = NULL;
+            } else {
                 *at = (word){0};
+            }
         }
     }
 }
@@ -127,8 +124,8 @@ static void judge(checker *self, const block_view *block, const region *array, c
         return;
     const launch *config = self->config;
     finding *item =
-        finding_create(key.kind, TOPIC_NONE, "partial results in %s are dropped in kernel `%s`",
-                       name_region(config, array).text, name_kernel(config));
+        kernel_finding(config, key.kind, TOPIC_NONE, "partial results in %s are dropped",
+                       name_region(config, array).text);
     int64_t offset = (heaviest - counts->words) * (int64_t)sizeof(uint32_t);
     finding_add(item,
                 locate_access(config, heaviest->unread, block->number, heaviest->thread, array,
@@ -136,15 +133,14 @@ static void judge(checker *self, const block_view *block, const region *array, c
                 ", and nothing ever reads it");
     finding_explain(item, "The block leaves %s unread:", name_amount(dropped, "element").text);
     uint64_t listed = 0;
-    for (const word *at = counts->words; at < counts->words + word_count(array) && listed < 8; at++)
-        if (at->unread)
-            finding_explain(item, "%s%s",
-                            name_element(config, array,
-                                         (at - counts->words) * (int64_t)sizeof(uint32_t), at->size)
-                                .text,
-                            ++listed == dropped ? "."
-                            : listed == 8       ? " and more."
-                                                : ",");
+    for (size_t i = 0; i < word_count(array) && listed < 8; i++) {
+        if (!counts->words[i].unread)
+            continue;
+        phrase element =
+            name_element(config, array, (int64_t)(i * sizeof(uint32_t)), counts->words[i].size);
+        const char *after = ++listed == dropped ? "." : listed == 8 ? " and more." : ",";
+        finding_explain(item, "%s%s", element.text, after);
+    }
     finding_explain(item, "So %s of the %s values that went in never reach a result.",
                     name_count(weight).text, name_count(counts->first_hand).text);
     checker_say(self, key, item, 1, "blocks");
@@ -160,7 +156,7 @@ static void on_block_end(observer *base, const block_view *block, region *shared
 }
 
 const checker_class unread_write_checker = {sizeof(checker),
-                                            {.ignores = ~(1U << CLASS_SHARED),
-                                             .on_block = on_block,
-                                             .on_access = on_access,
-                                             .on_block_end = on_block_end}};
+                                            .callbacks = {.ignores = ~(1U << CLASS_SHARED),
+                                                          .on_block = on_block,
+                                                          .on_access = on_access,
+                                                          .on_block_end = on_block_end}};

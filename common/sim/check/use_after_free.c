@@ -3,9 +3,8 @@
 static finding *stale_access(const launch *config, const access_fault *fault)
 {
     const region *array = fault->region;
-    finding *item =
-        finding_create(KIND_USE_AFTER_FREE, TOPIC_NONE, "use after free of %s in kernel `%s`",
-                       name_region(config, array).text, name_kernel(config));
+    finding *item = kernel_finding(config, KIND_USE_AFTER_FREE, TOPIC_NONE, "use after free of %s",
+                                   name_region(config, array).text);
     finding_add(item, locate_fault(config, fault), NULL);
     if (array->kind == REGION_LOCAL)
         finding_explain(item, "The function that it belongs to has returned.");
@@ -18,11 +17,10 @@ static finding *stale_access(const launch *config, const access_fault *fault)
 static finding *bad_free(const launch *config, const access_fault *fault)
 {
     bool is_second = fault->region && fault->region->is_freed;
-    finding *item = finding_create(is_second ? KIND_USE_AFTER_FREE : KIND_API_ERROR,
-                                   is_second ? TOPIC_NONE : TOPIC_FREE, "%s in kernel `%s`",
+    finding *item = kernel_finding(config, is_second ? KIND_USE_AFTER_FREE : KIND_API_ERROR,
+                                   is_second ? TOPIC_NONE : TOPIC_FREE, "%s",
                                    is_second ? "memory is freed a second time"
-                                             : "free() of a pointer that malloc() did not return",
-                                   name_kernel(config));
+                                             : "free() of a pointer that malloc() did not return");
     finding_add(item, locate_event(config, &fault->by), "frees it");
     return item;
 }
@@ -48,4 +46,4 @@ static void on_fault(observer *base, const access_fault *fault)
                 fault->cause == FAULT_FREED ? "accesses" : "calls");
 }
 
-const checker_class use_after_free_checker = {sizeof(checker), {.on_fault = on_fault}};
+const checker_class use_after_free_checker = {sizeof(checker), .callbacks = {.on_fault = on_fault}};

@@ -1,11 +1,16 @@
 #include "sim/check/checker.h"
 
-static finding *describe_mask(const launch *config, const mask_fault *fault)
+static void on_mask_fault(observer *base, const mask_fault *fault)
 {
-    finding *item = finding_create(KIND_WARP_MASK, TOPIC_NONE, "warp mask %s, in kernel `%s`",
+    checker *self = (checker *)base;
+    const launch *config = self->config;
+    blame(self->context.findings, (harm){HARM_WRONG_MASK, .launch = config->number});
+    report_key key = checker_line_key(self, KIND_WARP_MASK, fault->by.site);
+    if (checker_repeat(self, key, 1))
+        return;
+    finding *item = kernel_finding(config, key.kind, TOPIC_NONE, "warp mask %s,",
                                    fault->missing ? "that names lanes which never arrive"
-                                                  : "that leaves out its caller",
-                                   name_kernel(config));
+                                                  : "that leaves out its caller");
     finding_location caller = locate_event(config, &fault->by);
     if (fault->missing)
         finding_add(item, caller, "gives the mask 0x%08x, but lanes 0x%08x do not come here",
@@ -16,30 +21,7 @@ static finding *describe_mask(const launch *config, const mask_fault *fault)
     finding_explain(item,
                     "The lanes that make the call must be exactly the live lanes of the mask, and "
                     "all must give the same mask. Otherwise a GPU may hang or return garbage.");
-    return item;
-}
-
-static void on_mask_fault(observer *base, const mask_fault *fault)
-{
-    checker *self = (checker *)base;
-    report_key key = checker_line_key(self, KIND_WARP_MASK, fault->by.site);
-    if (!checker_repeat(self, key, 1))
-        checker_say(self, key, describe_mask(self->config, fault), 1, "calls");
-    blame(self->context.findings, (harm){HARM_WRONG_MASK, .launch = self->config->number});
-}
-
-static finding *describe_absent(const launch *config, const warp_event *by, unset_use use,
-                                const unset_origin *origin)
-{
-    finding *item =
-        finding_create(KIND_WARP_MASK, TOPIC_NONE, "shuffle from an absent lane in kernel `%s`",
-                       name_kernel(&origin->config));
-    finding_add(item, locate_thread(&origin->config, origin->site, origin->block, origin->thread),
-                "reads from lane %u, which is absent", (unsigned)origin->offset);
-    finding_add(item, locate_event(config, by), "%s", name_unset_use(use));
-    finding_explain(item, "A lane that is outside the mask, has exited or was never launched hands "
-                          "over an undefined value.");
-    return item;
+    checker_say(self, key, item, 1, "calls");
 }
 
 /** A value from an absent lane is followed like any other that nobody wrote. */
@@ -49,12 +31,20 @@ static void on_unset_use(observer *base, const warp_event *by, unset_use use,
     checker *self = (checker *)base;
     if (origin->cause != ORIGIN_ABSENT_LANE)
         return;
-    report_key key = {KIND_WARP_MASK, origin->site->position, .kernel = origin->config.kernel};
-    if (!checker_repeat(self, key, 1))
-        checker_say(self, key, describe_absent(self->config, by, use, origin), 1, "uses");
     unsigned line = use == USE_BRANCH ? 0 : by->site->position.line;
     blame(self->context.findings, (harm){HARM_ABSENT_VALUE, line, .launch = self->config->number});
+    report_key key = {KIND_WARP_MASK, origin->site->position, .kernel = origin->config.kernel};
+    if (checker_repeat(self, key, 1))
+        return;
+    finding *item =
+        kernel_finding(&origin->config, key.kind, TOPIC_NONE, "shuffle from an absent lane");
+    finding_add(item, locate_thread(&origin->config, origin->site, origin->block, origin->thread),
+                "reads from lane %u, which is absent", (unsigned)origin->offset);
+    finding_add(item, locate_event(self->config, by), "%s", name_unset_use(use));
+    finding_explain(item, "A lane that is outside the mask, has exited or was never launched hands "
+                          "over an undefined value.");
+    checker_say(self, key, item, 1, "uses");
 }
 
 const checker_class warp_mask_checker = {
-    sizeof(checker), {.on_mask_fault = on_mask_fault, .on_unset_use = on_unset_use}};
+    sizeof(checker), .callbacks = {.on_mask_fault = on_mask_fault, .on_unset_use = on_unset_use}};

@@ -1,6 +1,5 @@
 #include "base/prose.h"
 #include "base/text.h"
-#include "protocol/report_file.h"
 #include "render/finding_print.h"
 
 #include <criterion/criterion.h>

@@ -55,8 +55,6 @@ void ordering_start_block(ordering *self, const block_view *block)
 
 void ordering_switch(ordering *self, const block_view *block)
 {
-    if (self->current == self->slots[block->slot])
-        return;
     self->current = self->slots[block->slot];
     self->turn_start = tick(self);
 }
@@ -120,13 +118,9 @@ static knowledge snapshot(ordering *self, const warp_event *by, knowledge known)
         stamp met = block->lane_barrier[by->warp * WARP_SIZE + lane][lane];
         warp_time = met > warp_time ? met : warp_time;
     }
-    fact done = {block->number,
-                 by->warp,
-                 by->lanes,
-                 tick(self),
-                 warp_time,
-                 block->barrier,
-                 by->site->traits & SITE_BLOCK_SCOPE};
+    bool is_block_scope = by->site->traits & SITE_BLOCK_SCOPE;
+    fact done = {block->number, by->warp,       by->lanes,     tick(self),
+                 warp_time,     block->barrier, is_block_scope};
     return knowledge_add(&self->graph, known, done);
 }
 

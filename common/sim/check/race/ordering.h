@@ -17,7 +17,6 @@ static inline unsigned stamp_thread(stamp made)
     return (unsigned)made % STAMP_THREADS;
 }
 
-/** The number of its site. */
 static inline uint32_t stamp_site(stamp made)
 {
     return (uint32_t)(made >> STAMP_THREAD_BITS) % SITE_NUMBERS;
@@ -59,7 +58,7 @@ void ordering_start(ordering *self);
 /** Frees what the launch needed. */
 void ordering_finish(ordering *self);
 void ordering_start_block(ordering *self, const block_view *block);
-/** Makes a block the current one. */
+/** Makes a block that is not the current one current. */
 void ordering_switch(ordering *self, const block_view *block);
 /** Notes that the current block is about to stamp global memory. */
 void ordering_claim_turn(ordering *self);

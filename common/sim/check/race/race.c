@@ -19,8 +19,6 @@
  *  - A row that has one stamp stands for neighbouring lanes of one access. */
 #include "sim/check/race/report.h"
 
-#include <stdlib.h>
-
 /** A site that has made a stamp. */
 typedef struct stamped_site {
     const site *site;
@@ -31,7 +29,6 @@ typedef struct stamped_site {
 typedef struct race {
     checker base;
     ordering order;
-    stamped_site *sites; /**< By number. */
     uint64_t last_place;
     race_log log;
 } race;
@@ -65,6 +62,11 @@ typedef struct inspection {
     unsigned tables; /**< A bit for each table that may hold a conflicting access. */
 } inspection;
 
+INLINED stamped_site *site_numbered(const race *self, uint32_t number)
+{
+    return (stamped_site *)self->base.by_site + number;
+}
+
 static role role_of(const site *where, bool is_shared)
 {
     bool is_global_volatile = where->traits & SITE_VOLATILE && !is_shared;
@@ -82,17 +84,6 @@ INLINED bool is_plainly_ordered(ordered_times ordered, stamp earlier, stamp thre
     return (earlier < ordered.stale) |
            ((earlier >= ordered.own) &
             ((earlier < ordered.barrier) | ((earlier & (STAMP_THREADS - 1)) == thread)));
-}
-
-static bool precedes(const inspection *self, stamp earlier, unsigned thread)
-{
-    return is_plainly_ordered(self->ordered, earlier, thread) ||
-           ordering_precedes(&self->checker->order, earlier, self->is_shared, thread);
-}
-
-static const site *site_behind(const inspection *self, stamp made)
-{
-    return self->checker->sites[stamp_site(made)].site;
 }
 
 /** Whether a lane stores what the earlier write did: one of this same instruction, or in memory. */
@@ -121,12 +112,14 @@ static bool follows_updates(const inspection *self, uint64_t cell, unsigned thre
     stamp other = cells->rows[OTHER_UPDATE] ? shadow_get(cells, OTHER_UPDATE, cell) : 0;
     if (other >> STAMP_TIME_SHIFT >= latest >> STAMP_TIME_SHIFT)
         latest = other;
-    return site_behind(self, latest)->traits & SITE_USED && precedes(self, latest, thread);
+    return site_numbered(self->checker, stamp_site(latest))->site->traits & SITE_USED &&
+           (is_plainly_ordered(self->ordered, latest, thread) ||
+            ordering_precedes(&self->checker->order, latest, self->is_shared, thread));
 }
 
 static bool is_excused(const inspection *self, unsigned lane, uint64_t cell, stamp earlier)
 {
-    const site *other = site_behind(self, earlier);
+    const site *other = site_numbered(self->checker, stamp_site(earlier))->site;
     role its_role = role_of(other, self->is_shared);
     if (self->role == ROLE_UPDATE && its_role == ROLE_UPDATE)
         return !((other->traits | self->access->by.site->traits) & SITE_BLOCK_SCOPE) ||
@@ -154,8 +147,8 @@ static __attribute__((noinline)) bool conflicts(const inspection *self, unsigned
         ordering_precedes(&self->checker->order, earlier, self->is_shared,
                           stamp_thread(self->first + lane)))
         return false;
-    const stamped_site *own = &self->checker->sites[self->access->by.site->id];
-    const stamped_site *other = &self->checker->sites[stamp_site(earlier)];
+    const stamped_site *own = site_numbered(self->checker, self->access->by.site->id);
+    const stamped_site *other = site_numbered(self->checker, stamp_site(earlier));
     race_report(&self->checker->log,
                 &(conflict){&self->checker->order, self->access, lane, self->cells, cell, earlier,
                             other->site, own->place < other->place});
@@ -326,6 +319,15 @@ INLINED void check(inspection *self)
             check_each_lane(self, (lane_bit(ROW_LANES) - 1) << start);
 }
 
+/** The order, with `block` as its current one. */
+INLINED ordering *order_for(observer *base, const block_view *block)
+{
+    ordering *order = &((race *)base)->order;
+    if (order->current != order->slots[block->slot])
+        ordering_switch(order, block);
+    return order;
+}
+
 INLINED stamp first_stamp(const ordering *order, const warp_access *access)
 {
     return order->now | (stamp)access->by.site->id << STAMP_THREAD_BITS |
@@ -343,12 +345,10 @@ VECTORISED static void inspect(race *self, const warp_access *access)
         narrowed.by.lanes = 1;
         access = &narrowed;
     }
-    ordering *order = &self->order;
+    ordering *order = order_for(&self->base.observer, access->by.block);
     const site *where = access->by.site;
-    if (order->current != order->slots[access->by.block->slot])
-        ordering_switch(order, access->by.block);
     stamp barrier = order->current->barrier;
-    stamped_site *known = &self->sites[where->id];
+    stamped_site *known = site_numbered(self, where->id);
     if (known->interval != barrier)
         *known = (stamped_site){where, barrier, ++self->last_place};
 
@@ -383,7 +383,7 @@ VECTORISED static void on_access(observer *base, const warp_access *access)
     if (cells && cells->deferred_count - 1 < MOST_DEFERRED_READS - 1 &&
         block == self->order.slots[access->by.block->slot] &&
         cells->deferred[0].first >= block->barrier &&
-        self->sites[where->id].interval == block->barrier && where->kind == ACCESS_READ &&
+        site_numbered(self, where->id)->interval == block->barrier && where->kind == ACCESS_READ &&
         !(where->traits & (SITE_ATOMIC | SITE_VOLATILE | SITE_SPECULATIVE | SITE_SEEDS_CAS)) &&
         cells->latest[FIRST_UPDATE] < block->barrier && access->size >> cells->shift)
         shadow_defer(cells, access, first_stamp(&self->order, access));
@@ -396,8 +396,6 @@ static void on_launch(observer *base, const launch *config)
     race *self = (race *)base;
     self->base.config = config;
     self->log.checker = &self->base;
-    if (!self->sites)
-        self->sites = sparse_map(SITE_NUMBERS * sizeof *self->sites);
     ordering_start(&self->order);
 }
 
@@ -413,13 +411,6 @@ static void on_block(observer *base, const block_view *block, region *shared, si
     (void)shared;
     (void)count;
     ordering_start_block(&((race *)base)->order, block);
-}
-
-static ordering *order_for(observer *base, const block_view *block)
-{
-    ordering *order = &((race *)base)->order;
-    ordering_switch(order, block);
-    return order;
 }
 
 static void on_barrier(observer *base, const barrier_event *barrier)
@@ -438,20 +429,13 @@ static void on_fence(observer *base, const warp_event *by)
     ordering_fence(order_for(base, by->block), by);
 }
 
-static void destroy(observer *base)
-{
-    race *self = (race *)base;
-    sparse_unmap(self->sites, SITE_NUMBERS * sizeof *self->sites);
-    free(self);
-}
-
 const checker_class race_checker = {sizeof(race),
-                                    {.ignores = 1 << CLASS_READ_ONLY,
-                                     .on_launch = on_launch,
-                                     .on_launch_end = on_launch_end,
-                                     .on_block = on_block,
-                                     .on_access = on_access,
-                                     .on_barrier = on_barrier,
-                                     .on_warp_sync = on_warp_sync,
-                                     .on_fence = on_fence,
-                                     .destroy = destroy}};
+                                    .callbacks = {.ignores = 1 << CLASS_READ_ONLY,
+                                                  .on_launch = on_launch,
+                                                  .on_launch_end = on_launch_end,
+                                                  .on_block = on_block,
+                                                  .on_access = on_access,
+                                                  .on_barrier = on_barrier,
+                                                  .on_warp_sync = on_warp_sync,
+                                                  .on_fence = on_fence},
+                                    .site_size = sizeof(stamped_site)};

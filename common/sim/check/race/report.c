@@ -5,27 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *explanation_of(finding_topic topic)
-{
-    switch (topic) {
-    case TOPIC_LOST_UPDATE:
-        return "Each reads the old value and then writes a new one, so one can overwrite the "
-               "other's update.";
-    case TOPIC_BLOCKS:
-        return "They are in different blocks, which may run in any order. __syncthreads() holds "
-               "only one block.";
-    case TOPIC_SHARED_WRITE_WRITE:
-        return "They write different values, and nothing decides which comes last.";
-    case TOPIC_SHARED_WRITE_AFTER_READ:
-        return "No __syncthreads() comes between them, so the value may be overwritten before it "
-               "is read.";
-    case TOPIC_WARP:
-        return "They are in one warp, but its lanes need not run in step, and nothing makes one "
-               "wait for the other.";
-    default:
-        return "No __syncthreads() comes between them.";
-    }
-}
+static const char *const explanations[] = {
+    [TOPIC_LOST_UPDATE] = "Each reads the old value and then writes a new one, so one can "
+                          "overwrite the other's update.",
+    [TOPIC_BLOCKS] = "They are in different blocks, which may run in any order. __syncthreads() "
+                     "holds only one block.",
+    [TOPIC_SHARED_WRITE_WRITE] =
+        "They write different values, and nothing decides which comes last.",
+    [TOPIC_SHARED_WRITE_AFTER_READ] =
+        "No __syncthreads() comes between them, so the value may be overwritten before it is read.",
+    [TOPIC_SHARED_READ_AFTER_WRITE] = "No __syncthreads() comes between them.",
+    [TOPIC_GLOBAL] = "No __syncthreads() comes between them.",
+    [TOPIC_WARP] = "They are in one warp, but its lanes need not run in step, and nothing makes "
+                   "one wait for the other.",
+};
 
 /** Two sites that have raced on one array. */
 typedef struct race_pair {
@@ -159,11 +152,10 @@ static void open_finding(race_log *self, race_pair *pair, const conflict *found)
         add_sides(pair->item, config, found, topic);
         return;
     }
-    pair->item =
-        finding_create(KIND_RACE, topic, "race on %s in kernel `%s`",
-                       name_region(config, found->access->region).text, name_kernel(config));
+    pair->item = kernel_finding(config, KIND_RACE, topic, "race on %s",
+                                name_region(config, found->access->region).text);
     add_sides(pair->item, config, found, topic);
-    finding_explain(pair->item, "%s", explanation_of(topic));
+    finding_explain(pair->item, "%s", explanations[topic]);
     checker_say(self->checker, pair->key, pair->item, 1, "accesses");
 }
 
@@ -171,7 +163,7 @@ static void change_topic(race_log *self, finding *item, finding_topic topic)
 {
     item->type.topic = topic;
     free(item->explanation);
-    item->explanation = text_format("%s", explanation_of(topic));
+    item->explanation = text_format("%s", explanations[topic]);
     reporter_revise(self->checker->context.findings, item);
 }
 

@@ -180,10 +180,9 @@ static void report_race(stream_checker *self, const footprint *first, const sear
     report_key key = {KIND_STREAM_RACE, first->work.queued_at, .other = second->work.queued_at};
     if (!reporter_repeat(self->findings, key, 1))
         reporter_insert(self->findings, key, describe_race(first, second, found->offset));
-    const footprint *sides[] = {first, second};
-    for (size_t i = 0; i < COUNT_OF(sides); i++)
-        blame(self->findings, (harm){HARM_RACE, sides[i]->touched_at.line, sides[i]->launch,
-                                     first->region->address});
+    uint64_t array = first->region->address;
+    blame(self->findings, (harm){HARM_RACE, first->touched_at.line, first->launch, array});
+    blame(self->findings, (harm){HARM_RACE, second->touched_at.line, second->launch, array});
 }
 
 void stream_checker_check(stream_checker *self, const footprint *touched, const vector_clock *now)
@@ -314,9 +313,8 @@ void stream_checker_retire(stream_checker *self, const vector_clock *until)
 
 void stream_checker_guard_registered(stream_checker *self, bool is_on)
 {
-    const busy_region *known;
-    const pending *item;
-    LIST_FOREACH(known, &self->busy[true], link)
-    LIST_FOREACH(item, &known->latest_first, in_region)
-    set_guard(self, &item->touched, is_on);
+    for (busy_region *known = LIST_FIRST(&self->busy[true]); known; known = LIST_NEXT(known, link))
+        for (pending *item = LIST_FIRST(&known->latest_first); item;
+             item = LIST_NEXT(item, in_region))
+            set_guard(self, &item->touched, is_on);
 }

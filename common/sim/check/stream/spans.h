@@ -7,7 +7,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** A range of offsets. */
 typedef struct span {
     uint64_t start;
     uint64_t end; /**< One past the last. */
@@ -21,7 +20,6 @@ typedef struct span_list {
 
 /** Adds a range that starts no earlier than the last one did. */
 void spans_append(span_list *self, span added);
-/** Adds every range of another list. */
 void spans_merge(span_list *self, const span_list *added);
 /** From the first byte to the last, of a list that is not empty. */
 span spans_hull(const span_list *self);

@@ -1,5 +1,4 @@
 #include "sim/check/reporter.h"
-#include "protocol/report_file.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>
