@@ -193,11 +193,11 @@ static void run_block(machine *run, block_slot *self)
 /** Doubles the running blocks, if the grid and the card allow; says whether any started. */
 static bool start_more(machine *run, size_t running)
 {
-    size_t most = RESIDENT_THREADS / (run->warp_count * WARP_SIZE);
-    most = most < RESIDENT_BLOCKS ? most : RESIDENT_BLOCKS;
     size_t wanted = running ? 2 * running : 1;
     size_t count = running;
-    for (; count < wanted && count < most && run->next_block < extent_volume(run->config->grid);
+    for (; count < wanted && count < RESIDENT_BLOCKS &&
+           (count + 1) * run->warp_count * WARP_SIZE <= RESIDENT_THREADS &&
+           run->next_block < extent_volume(run->config->grid);
          count++)
         start_block(run);
     return count > running;
