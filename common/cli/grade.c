@@ -260,8 +260,7 @@ static json_t *test_file(const invocation *call, const chapter *lesson, failure 
     STRINGS_ADD(&build.sources, request.source);
     // The program is in the cache once it is screened, so the tests compile nothing.
     if (!toolchain_build(&home, &build, &built, why) ||
-        (built.executable &&
-         !screen_object(built.first_object, lesson, &concerns, &request.may_kill_itself, why)) ||
+        (built.executable && !screen_object(built.first_object, lesson, &concerns, why)) ||
         !test_chapter(&home, &request, &run, why))
         return NULL;
     if (run.status != STATUS_OK || !concerns)

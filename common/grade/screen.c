@@ -38,10 +38,6 @@ static const char reserved[] = "cr_* json_* bxf_* nn_* testing_* probe_* cuda!(T
 /** Instructions that enter the kernel, and the sections in which Criterion finds its hooks. */
 static const char ways_around[] = "syscall sysenter int svc cr_*";
 
-/** What can send a signal, or start a program that does. */
-static const char killers[] = "raise gsignal kill killpg tgkill ?(pthread_)sigqueue pthread_kill "
-                              "pidfd_send_signal syscall system popen exec[lv]* posix_spawn*";
-
 static bool matches(const char *patterns, const char *name)
 {
     g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
@@ -96,8 +92,7 @@ static GStrv list(const char *const *arguments, failure *why)
     return g_strv_builder_end(words);
 }
 
-bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, bool *may_kill,
-                   failure *why)
+bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, failure *why)
 {
     const char *const nm[] = {"nm", "--portability", "--extern-only", object, NULL};
     const char *const objdump[] = {
@@ -110,7 +105,6 @@ bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, b
     // A line's second word is a symbol's type, a section's name or an instruction.
     for (char **line = symbols; *line; line += 2) {
         bool is_used = strchr("Uvw", *line[1]);
-        *may_kill |= is_used && matches(killers, line[0]);
         if (is_used ? !may_use(line[0]) : !may_define(line[0], strchr("TWi", *line[1]), header))
             strings_format(concerns, "%s `%s`", is_used ? "uses" : "replaces", line[0]);
     }

@@ -9,10 +9,8 @@
 
 #include "course/catalogue.h"
 
-/** Adds a phrase such as "uses `fopen`" for each such thing in an object file, and sets `may_kill`
- *  if the file can send a signal. Call it before the program has run, since it could change the
- *  file. False if the object cannot be examined. */
-bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, bool *may_kill,
-                   failure *why);
+/** Adds a phrase such as "uses `fopen`" for each such thing in an object file. Call it before the
+ *  program has run, since it could change the file. False if the object cannot be examined. */
+bool screen_object(const char *object, const chapter *lesson, GStrv *concerns, failure *why);
 
 #endif

@@ -58,7 +58,8 @@ static bool run_program(const installation *home, const diagnosis_request *reque
 
     const process_result *run = &result->run;
     if (!process_run(&process, &result->run, why) ||
-        (run->ending == PROCESS_SIGNALLED && !machine_spared("the program", run->code, why)) ||
+        (run->ending == PROCESS_SIGNALLED &&
+         !run_was_spared(built, "the program", run->code, why)) ||
         !machine_has_room(folder, ROOM_FOR_A_REPORT, why))
         return false;
     result->ran = true;

@@ -5,6 +5,8 @@
 #include "os/machine.h"
 #include "protocol/status.h"
 
+#include <signal.h>
+
 /** What AddressSanitizer reserves as it starts, though it touches little of it. */
 static const uint64_t shadow_bytes = UINT64_C(24) << 40;
 
@@ -40,6 +42,18 @@ bool run_is_possible(device_kind device, failure *why)
     static const char who[] = "AddressSanitizer, which reserves terabytes of addresses,";
     return device == DEVICE_GPU || (machine_allows(RLIMIT_AS, shadow_bytes, who, why) &&
                                     machine_allows(RLIMIT_DATA, shadow_bytes, who, why));
+}
+
+bool run_was_spared(const build_result *built, const char *who, int signal_number, failure *why)
+{
+    static const char senders[] = " (raise|gsignal|(pthread_|tg)?kill(pg)?|\\w*sigqueue|syscall|"
+                                  "pidfd_send_signal|system|popen|exec[lv]\\w*|posix_spawnp?)$";
+    g_auto(process_request) nm = {0};
+    g_auto(process_result) calls = {0};
+    STRINGS_ADD(&nm.arguments, "nm", "--undefined-only", built->first_object);
+    return (signal_number == SIGKILL && process_run(&nm, &calls, NULL) &&
+            g_regex_match_simple(senders, calls.output, G_REGEX_MULTILINE | G_REGEX_RAW, 0)) ||
+           machine_spared(who, signal_number, why);
 }
 
 void run_on_simulator(const installation *home, const build_result *built, const run_limits *limits,

@@ -9,7 +9,7 @@
 /** Where a run is stopped. A field of 0 takes the default. */
 typedef struct run_limits {
     uint64_t seconds;      /**< For a program, by the wall clock; for a test, of processor time. */
-    uint64_t instructions; /**< Warp instructions in one launch. */
+    uint64_t instructions; /**< Steps in one launch. */
     uint64_t memory;       /**< Bytes of simulated device memory. */
     uint64_t host_memory;  /**< Bytes resident in the program, the simulator's included. */
     uint64_t output;       /**< Bytes printed. */
@@ -25,6 +25,8 @@ enum { ROOM_FOR_A_REPORT = 64 << 10 };
 run_limits run_limits_or(run_limits limits, run_limits defaults);
 /** Checks that no `ulimit` keeps a program for `device` from starting. */
 bool run_is_possible(device_kind device, failure *why);
+/** Checks that a signal was not the machine's doing. It is not if the first source can send one. */
+bool run_was_spared(const build_result *built, const char *who, int signal_number, failure *why);
 /** Gives a process all that the simulator in `built` needs to know. */
 void run_on_simulator(const installation *home, const build_result *built, const run_limits *limits,
                       process_request *process);

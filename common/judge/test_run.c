@@ -60,16 +60,16 @@ static void add_broken_run(test_run *run, const process_result *ended, const run
 }
 
 /** Checks that the machine is not why a test did not pass. */
-static bool machine_let_run(const test_request *request, const test_result *test,
-                            const char *folder, const run_limits *limits, failure *why)
+static bool machine_let_run(const build_result *built, const test_result *test, const char *folder,
+                            const run_limits *limits, failure *why)
 {
     // A test sets its own limits on time and output, unless a lower one is in force.
     if ((test->signal == SIGXFSZ &&
          !machine_allows(RLIMIT_FSIZE, limits->output, "the tests", why)) ||
         (test->signal == SIGXCPU && !machine_allows(RLIMIT_CPU, limits->seconds, "the tests", why)))
         return false;
-    if (test->signal == SIGKILL && !request->may_kill_itself)
-        return machine_spared("a test", SIGKILL, why);
+    if (test->signal == SIGKILL && !run_was_spared(built, "a test", SIGKILL, why))
+        return false;
     // A test whose record could not be written looks like one that never reached its end. Criterion
     // keeps a socket in /tmp, whatever TMPDIR says.
     return machine_has_room(folder, ROOM_FOR_A_REPORT, why) &&
@@ -106,7 +106,7 @@ static bool run_tests(const installation *home, const test_request *request,
     else
         add_broken_run(run, &ended, &limits);
     for (const test_result *test = run->tests; test < run->tests + run->count; test++)
-        if (test->outcome != TEST_PASSED && !machine_let_run(request, test, folder, &limits, why))
+        if (test->outcome != TEST_PASSED && !machine_let_run(built, test, folder, &limits, why))
             return false;
     if (results && !chosen)
         device_work_judge(run, request->chapter, results, request->target.device);

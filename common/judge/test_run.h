@@ -13,9 +13,8 @@ typedef struct test_request {
     const char *object;     /**< If not NULL, that file already compiled; its name ends in ".o". */
     GStrv only;             /**< The tests to run, or NULL for all. "device_work" needs them all. */
     build_target target;
-    run_limits limits;    /**< For each test. */
-    unsigned jobs;        /**< How many tests may run at once; 0 is 1. */
-    bool may_kill_itself; /**< The file sends signals, so a SIGKILL is not the machine's. */
+    run_limits limits; /**< For each test. */
+    unsigned jobs;     /**< How many tests may run at once; 0 is 1. */
 } test_request;
 
 /** Builds and runs the tests, and prints nothing. False if they could not be tried, or if the

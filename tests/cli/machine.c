@@ -85,12 +85,17 @@ Test(machine, a_limit_on_addresses_is_named)
 
 Test(machine, a_program_that_a_limit_or_a_kill_ends_has_not_failed)
 {
-    put_file("big.c", "#include <signal.h>\n#include <stdio.h>\n"
+    put_file("big.c", "#include <stdio.h>\n#include <sys/resource.h>\n"
                       "int main(int count, char **words) {\n"
-                      "    if (count > 1) raise(SIGKILL);\n"
+                      "    if (count > 1) setrlimit(RLIMIT_CPU, &(struct rlimit){1, 1});\n"
+                      "    while (count > 1) continue;\n"
                       "    return fprintf(fopen(\"big\", \"w\"), \"%4000000d\", 1) < 0;\n}\n");
     expect_fault(PITFALLS("diagnose", "big.c", "--", "die"), "the program was killed");
     expect_fault(run_limited("-f 2000", "diagnose big.c"), "File size limit exceeded");
+
+    put_file("own.c", "#include <signal.h>\nint main(void) { raise(SIGKILL); }\n");
+    process_result own_doing = PITFALLS("diagnose", "own.c");
+    ASSERT_STATUS(own_doing, 1);
 }
 
 Test(machine, a_full_disk_for_temporary_files_is_named)
