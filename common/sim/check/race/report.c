@@ -5,20 +5,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const explanations[] = {
-    [TOPIC_LOST_UPDATE] = "Each reads the old value and then writes a new one, so one can "
-                          "overwrite the other's update.",
-    [TOPIC_BLOCKS] = "They are in different blocks, which may run in any order. __syncthreads() "
-                     "holds only one block.",
-    [TOPIC_SHARED_WRITE_WRITE] =
-        "They write different values, and nothing decides which comes last.",
-    [TOPIC_SHARED_WRITE_AFTER_READ] =
-        "No __syncthreads() comes between them, so the value may be overwritten before it is read.",
-    [TOPIC_SHARED_READ_AFTER_WRITE] = "No __syncthreads() comes between them.",
-    [TOPIC_GLOBAL] = "No __syncthreads() comes between them.",
-    [TOPIC_WARP] = "They are in one warp, but its lanes need not run in step, and nothing makes "
-                   "one wait for the other.",
-};
+static const char *explanation_of(finding_topic topic)
+{
+    switch (topic) {
+    case TOPIC_LOST_UPDATE:
+        return "Each reads the old value and then writes a new one, so one can overwrite the "
+               "other's update.";
+    case TOPIC_BLOCKS:
+        return "They are in different blocks, which may run in any order. __syncthreads() holds "
+               "only one block.";
+    case TOPIC_SHARED_WRITE_WRITE:
+        return "They write different values, and nothing decides which comes last.";
+    case TOPIC_SHARED_WRITE_AFTER_READ:
+        return "No __syncthreads() comes between them, so the value may be overwritten before it "
+               "is read.";
+    case TOPIC_WARP:
+        return "They are in one warp, but its lanes need not run in step, and nothing makes one "
+               "wait for the other.";
+    default:
+        return "No __syncthreads() comes between them.";
+    }
+}
 
 /** Two sites that have raced on one array. */
 typedef struct race_pair {
@@ -155,7 +162,7 @@ static void open_finding(race_log *self, race_pair *pair, const conflict *found)
     pair->item = kernel_finding(config, KIND_RACE, topic, "race on %s",
                                 name_region(config, found->access->region).text);
     add_sides(pair->item, config, found, topic);
-    finding_explain(pair->item, "%s", explanations[topic]);
+    finding_explain(pair->item, "%s", explanation_of(topic));
     checker_say(self->checker, pair->key, pair->item, 1, "accesses");
 }
 
@@ -163,7 +170,7 @@ static void change_topic(race_log *self, finding *item, finding_topic topic)
 {
     item->type.topic = topic;
     free(item->explanation);
-    item->explanation = text_format("%s", explanations[topic]);
+    item->explanation = text_format("%s", explanation_of(topic));
     reporter_revise(self->checker->context.findings, item);
 }
 
