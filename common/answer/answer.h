@@ -5,8 +5,7 @@
  *  A chapter's `answer` is about that chapter's bug. Where a finding can have other causes, or
  *  has no chapter, `data/remedies.json` has an entry of the same shape under its "kind/topic" or
  *  its "kind", which is used instead. */
-#ifndef PITFALLS_ANSWER_ANSWER_H
-#define PITFALLS_ANSWER_ANSWER_H
+#pragma once
 
 #include "answer/reply.h"
 #include "judge/diagnosis.h"
@@ -18,5 +17,3 @@ void answer_chapter(reply *to, const chapter *lesson);
 /** Writes the reply for a program that was diagnosed with its output captured. */
 void answer_program(reply *to, const diagnosis *result, const catalogue *chapters,
                     const json_t *remedies);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Reads GitHub's Markdown, and writes text that stays text within it. */
-#ifndef PITFALLS_ANSWER_MARKDOWN_H
-#define PITFALLS_ANSWER_MARKDOWN_H
+#pragma once
 
 #include <cmark-gfm.h>
 #include <glib.h>
@@ -21,5 +20,3 @@ char *markdown_text(const char *text);
 char *markdown_span(const char *text);
 /** A new run of backticks, `least` or more, that nothing in `code` can close. */
 char *markdown_fence(const char *code, size_t least);
-
-#endif

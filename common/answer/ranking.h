@@ -4,8 +4,7 @@
  *  The score is BM25 over weighted fields of the metadata and the text, with words, pairs of
  *  words and concepts as its terms. To that it adds the likeness of the chapter's closest listed
  *  symptom, and a bonus for an error text that is quoted whole. */
-#ifndef PITFALLS_ANSWER_RANKING_H
-#define PITFALLS_ANSWER_RANKING_H
+#pragma once
 
 #include "course/catalogue.h"
 
@@ -24,5 +23,3 @@ ranking *ranking_new(const catalogue *chapters, const char *tables, failure *why
 GArray *ranking_search(const ranking *self, const char *text);
 void ranking_free(ranking *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ranking, ranking_free)
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Lays out a reply as plain text for a mailing list, or as Markdown for a forum. Whatever it is
  *  given stays text. */
-#ifndef PITFALLS_ANSWER_REPLY_H
-#define PITFALLS_ANSWER_REPLY_H
+#pragma once
 
 #include "course/catalogue.h"
 
@@ -23,5 +22,3 @@ void reply_paragraph(reply *self, const char *format, ...) __attribute__((format
 void reply_code(reply *self, const char *language, const char *code);
 /** A source after its label, with its address if it has one. Without a title, nothing. */
 void reply_source(reply *self, const char *label, citation source);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  From a question or a chapter's text to the terms that a search compares. */
-#ifndef PITFALLS_ANSWER_TERMS_H
-#define PITFALLS_ANSWER_TERMS_H
+#pragma once
 
 #include "os/failure.h"
 
@@ -24,5 +23,3 @@ terms terms_of(const char *text, vocabulary *known);
 bool terms_have_concept(const terms *self, const char *concept);
 void terms_clear(terms *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(terms, terms_clear)
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Memory that is all freed at once. */
-#ifndef PITFALLS_BASE_ARENA_H
-#define PITFALLS_BASE_ARENA_H
+#pragma once
 
 #include <stddef.h>
 
@@ -21,5 +20,3 @@ void *arena_copy(arena *self, const void *bytes, size_t size) __attribute__((ret
 void *arena_adopt(arena *self, void *block);
 /** Frees everything in the arena. */
 void arena_clear(arena *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Tells the toolkit's and the system's source files from the user's, by where they really lie. */
-#ifndef PITFALLS_BASE_LIBRARY_FILES_H
-#define PITFALLS_BASE_LIBRARY_FILES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -13,5 +12,3 @@ library_files *library_files_create(const char *folders);
 void library_files_destroy(library_files *self);
 /** Whether the file lies in one of the folders, once links and ".." are followed. */
 bool is_library_file(library_files *self, const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Text made fit for a reader: printable, wrapped, and with grouped digits. */
-#ifndef PITFALLS_BASE_PROSE_H
-#define PITFALLS_BASE_PROSE_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,5 +21,3 @@ char *prose_printable(const char *text) __attribute__((returns_nonnull));
 /** Writes `text` in lines of at most `width` columns that each start with `indent`. A newline in
  *  the text is kept, and a word longer than a line stays whole. */
 void prose_wrap(FILE *out, const char *text, const char *indent, size_t width);
-
-#endif

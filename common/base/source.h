@@ -1,7 +1,6 @@
 /** @file
  *  The lines of a source file, fit to be quoted. */
-#ifndef PITFALLS_BASE_SOURCE_H
-#define PITFALLS_BASE_SOURCE_H
+#pragma once
 
 #include <stddef.h>
 
@@ -22,5 +21,3 @@ char *source_line(const source_file *self, unsigned line) __attribute__((returns
 char *source_quote(const char *path, unsigned line) __attribute__((returns_nonnull));
 /** A printable "smooth.cu:14", or "smooth.cu" for line 0, for the caller to free. */
 char *source_place(const char *path, unsigned line) __attribute__((returns_nonnull));
-
-#endif

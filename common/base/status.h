@@ -1,7 +1,6 @@
 /** @file
  *  What the command, and a simulated program that is stopped, exit with. */
-#ifndef PITFALLS_BASE_STATUS_H
-#define PITFALLS_BASE_STATUS_H
+#pragma once
 
 typedef enum exit_status {
     STATUS_OK = 0,       /**< Clean, or passed. */
@@ -9,5 +8,3 @@ typedef enum exit_status {
     STATUS_USAGE = 2,    /**< Wrong usage, or the program does not compile. */
     STATUS_UNJUDGED = 3, /**< Could not judge: unsupported, a limit, or a fault of the machine. */
 } exit_status;
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  A hash table from strings of bytes to records, which never move. */
-#ifndef PITFALLS_BASE_TABLE_H
-#define PITFALLS_BASE_TABLE_H
+#pragma once
 
 #include "base/arena.h"
 
@@ -30,5 +29,3 @@ void *table_record(hash_table *self, const void *key, size_t length)
 void *table_find(const hash_table *self, const void *key, size_t length);
 /** Frees every record. */
 void table_clear(hash_table *self);
-
-#endif

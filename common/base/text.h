@@ -1,7 +1,6 @@
 /** @file
  *  Allocation that cannot fail, and formatted strings. */
-#ifndef PITFALLS_BASE_TEXT_H
-#define PITFALLS_BASE_TEXT_H
+#pragma once
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -26,5 +25,3 @@ char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), 
 char *text_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
 /** A stream whose text is in `*text`, for the caller to free, once it has been closed. */
 FILE *text_stream(char **text, size_t *size) __attribute__((returns_nonnull));
-
-#endif

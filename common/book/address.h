@@ -1,7 +1,6 @@
 /** @file
  *  Where each of the repository's texts is in the book, and so where a link to it leads. */
-#ifndef PITFALLS_BOOK_ADDRESS_H
-#define PITFALLS_BOOK_ADDRESS_H
+#pragma once
 
 #include "course/catalogue.h"
 #include "course/installation.h"
@@ -28,5 +27,3 @@ char *address_resolve(const book *self, const char *source, const char *target);
 /** Fails, naming each, if a finished page in the folder refers to a file or an anchor that is not
  *  there, or loads anything from the network. Links to other sites are not followed. */
 bool address_check_all(const char *folder, failure *why);
-
-#endif

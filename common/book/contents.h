@@ -3,12 +3,9 @@
  *
  *  Each stands between a comment `contents: WHAT` and a comment `end of contents`.
  *  docs/contributing.md says what can be asked for. */
-#ifndef PITFALLS_BOOK_CONTENTS_H
-#define PITFALLS_BOOK_CONTENTS_H
+#pragma once
 
 #include "book/address.h"
 
 /** The text of one of the files in docs/, with its lists made afresh, for the caller to free. */
 char *contents_read(const book *self, const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The book's pictures, which are drawn by running the chapters' programs. */
-#ifndef PITFALLS_BOOK_FIGURES_H
-#define PITFALLS_BOOK_FIGURES_H
+#pragma once
 
 #include "course/catalogue.h"
 #include "course/installation.h"
@@ -15,5 +14,3 @@ bool figures_write(const installation *home, const catalogue *chapters, const ch
                    failure *why);
 /** The new name of such a file; NULL if the chapter has no such picture. */
 char *figure_name(const chapter *lesson, bool fixed);
-
-#endif

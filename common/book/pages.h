@@ -1,11 +1,8 @@
 /** @file
  *  Which pages the book has, and in what order. */
-#ifndef PITFALLS_BOOK_PAGES_H
-#define PITFALLS_BOOK_PAGES_H
+#pragma once
 
 #include "book/address.h"
 
 /** Writes Doxygen's input to `folder`/pages, and the pictures to `folder`/html. */
 bool pages_write(book self, const char *folder);
-
-#endif

@@ -4,8 +4,7 @@
  *  Doxygen takes backslashes, at signs, angle brackets and much else for commands. So it is told
  *  only of the blocks. What is in each comes as finished HTML, and code in a file of its own. HTML
  *  in the Markdown stays text. */
-#ifndef PITFALLS_BOOK_SHEET_H
-#define PITFALLS_BOOK_SHEET_H
+#pragma once
 
 #include "answer/markdown.h"
 #include "book/address.h"
@@ -33,5 +32,3 @@ void sheet_add_html(sheet *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sheet_fold(sheet *self, const char *summary);
 /** Writes the page's file. */
 void sheet_close(sheet *self);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  What a command is. To add one, define a `const command` in a file of its own, and name it in
  *  main.c. Its parser, its help, its entry in the man page and its completion come from that. */
-#ifndef PITFALLS_CLI_COMMAND_H
-#define PITFALLS_CLI_COMMAND_H
+#pragma once
 
 #include "course/catalogue.h"
 #include "course/installation.h"
@@ -62,5 +61,3 @@ void option_values(const invocation *call, const char *name, GStrv *values);
 /** Reads a positive whole number, which may end in K, M or G for a power of 1024. Leaves `number`
  *  alone if the option was not given. */
 bool option_number(const invocation *call, const char *name, uint64_t *number, failure *why);
-
-#endif

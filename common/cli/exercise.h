@@ -1,8 +1,7 @@
 /** @file
  *  The chapter that a student is working on. A workspace that cannot keep their progress costs
  *  them one warning, and never a verdict. */
-#ifndef PITFALLS_CLI_EXERCISE_H
-#define PITFALLS_CLI_EXERCISE_H
+#pragma once
 
 #include "cli/command.h"
 #include "workspace/copies.h"
@@ -37,5 +36,3 @@ bool exercise_open_progress(const exercise *self, progress *state, failure *why)
 bool exercise_save_progress(exercise *self, const progress *state);
 /** Warns of `most` faults in these chapters' metadata, and counts the rest. */
 void exercise_warn_of_faults(const chapter *first, size_t count, size_t most);
-
-#endif

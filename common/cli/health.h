@@ -1,7 +1,6 @@
 /** @file
  *  Checks of the machine, each made by really using the tool. */
-#ifndef PITFALLS_CLI_HEALTH_H
-#define PITFALLS_CLI_HEALTH_H
+#pragma once
 
 #include "course/installation.h"
 #include "toolchain/card.h"
@@ -33,5 +32,3 @@ extern const health_check health_checks[];
 /** Whether a card and its driver can run what a toolkit, such as "13.0", compiles. */
 health health_of_card(const card *gpu, const char *cuda_version);
 void health_clear(health *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  `--html`, `--svg` and `--picture`: has a run record its scenes, and draws them. */
-#ifndef PITFALLS_CLI_ILLUSTRATION_H
-#define PITFALLS_CLI_ILLUSTRATION_H
+#pragma once
 
 #include "cli/command.h"
 #include "judge/diagnosis.h"
@@ -25,5 +24,3 @@ bool illustration_write(const illustration *self, const diagnosis_request *reque
                         const diagnosis *result, bool in_workspace, failure *why);
 /** Removes the scratch space. */
 void illustration_clear(illustration *self);
-
-#endif

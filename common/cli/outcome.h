@@ -1,7 +1,6 @@
 /** @file
  *  Runs a whole program and tells what came of it, for `run`, `diagnose` and their kin. */
-#ifndef PITFALLS_CLI_OUTCOME_H
-#define PITFALLS_CLI_OUTCOME_H
+#pragma once
 
 #include "cli/command.h"
 #include "judge/diagnosis.h"
@@ -16,5 +15,3 @@ void outcome_show_build(const build_result *built);
  *  to standard error, and writes the files that the report_options ask for. */
 bool outcome_diagnose(const invocation *call, diagnosis_request *request, bool in_workspace,
                       diagnosis *result, failure *why);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The steps of a student's loop, which `watch` shares with the commands of the same names. */
-#ifndef PITFALLS_CLI_STUDENT_H
-#define PITFALLS_CLI_STUDENT_H
+#pragma once
 
 #include "cli/exercise.h"
 #include "judge/test_run.h"
@@ -14,5 +13,3 @@ exit_status student_test(const invocation *call, exercise *work, test_request re
                          failure *why);
 /** Prints the next hint, and counts it as shown. `more` tells whether another is left. */
 bool student_hint(exercise *work, bool *more, failure *why);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  From a command line to the program or chapter that it is about. */
-#ifndef PITFALLS_CLI_SUBJECT_H
-#define PITFALLS_CLI_SUBJECT_H
+#pragma once
 
 #include "cli/command.h"
 #include "judge/diagnosis.h"
@@ -23,5 +22,3 @@ bool subject_files(const invocation *call, diagnosis_request *request, failure *
  *  workspace. `in_workspace` tells which. */
 bool subject_chapter(const invocation *call, diagnosis_request *request, bool *in_workspace,
                      failure *why);
-
-#endif

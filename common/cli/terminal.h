@@ -1,7 +1,6 @@
 /** @file
  *  Colour, wrapped text and a line of progress. */
-#ifndef PITFALLS_CLI_TERMINAL_H
-#define PITFALLS_CLI_TERMINAL_H
+#pragma once
 
 #include <glib.h>
 #include <stdbool.h>
@@ -27,5 +26,3 @@ void terminal_next(FILE *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void terminal_progress(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /** Wipes that line. Call it before printing anything else. */
 void terminal_progress_end(void);
-
-#endif

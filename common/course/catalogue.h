@@ -1,7 +1,6 @@
 /** @file
  *  A course: its chapters in order, and the parts that they form. */
-#ifndef PITFALLS_COURSE_CATALOGUE_H
-#define PITFALLS_COURSE_CATALOGUE_H
+#pragma once
 
 #include "course/chapter.h"
 #include "os/strv.h"
@@ -33,5 +32,3 @@ const chapter *catalogue_find(const catalogue *self, const char *name, failure *
 const chapter *catalogue_teacher(const catalogue *self, const finding *item);
 /** Fills in the `chapter` of each finding. */
 void catalogue_link(const catalogue *self, finding_list *findings);
-
-#endif

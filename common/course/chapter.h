@@ -2,8 +2,7 @@
  *  One chapter: its files, and its `chapter.json` as a checked record. The fields are named as the
  *  keys, which docs/writing-a-chapter.md explains. A text that is absent is NULL, and a list that
  *  is absent is empty. */
-#ifndef PITFALLS_COURSE_CHAPTER_H
-#define PITFALLS_COURSE_CHAPTER_H
+#pragma once
 
 #include "course/schema.h"
 #include "os/failure.h"
@@ -71,5 +70,3 @@ void chapter_clear(chapter *self);
 json_t *handout_metadata(const chapter *lesson);
 /** Takes the fix out of a chapter's `answer`, or out of a remedy. */
 void handout_remove_fix(json_t *answer);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Where the workbook's data and tools are, in a checkout or after `make install`. */
-#ifndef PITFALLS_COURSE_INSTALLATION_H
-#define PITFALLS_COURSE_INSTALLATION_H
+#pragma once
 
 #include "base/arena.h"
 #include "os/failure.h"
@@ -38,5 +37,3 @@ typedef struct installation {
 /** Finds the installation that the running executable belongs to. */
 bool installation_find(installation *self, failure *why);
 void installation_clear(installation *self);
-
-#endif

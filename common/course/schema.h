@@ -3,8 +3,7 @@
  *
  *  The code that reads is the schema: a key is known because it was asked for, so
  *  schema_finish() can name the rest. A value of the wrong type is noted and read as absent. */
-#ifndef PITFALLS_COURSE_SCHEMA_H
-#define PITFALLS_COURSE_SCHEMA_H
+#pragma once
 
 #include "base/arena.h"
 #include "os/strv.h"
@@ -45,5 +44,3 @@ GStrv schema_texts(schema *self, const char *key, key_need need);
 schema schema_object(schema *self, const char *key, key_need need);
 /** Starts on an object in the list under `key`. */
 schema schema_item(const schema *self, const char *key, size_t index);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *  Only a job that ends well gives a verdict on the file. One that met a fault of the machine
  *  exits with the cause instead, which becomes a mark of MARK_NOT_GRADED. */
-#ifndef PITFALLS_GRADE_EXAMINER_H
-#define PITFALLS_GRADE_EXAMINER_H
+#pragma once
 
 #include "grade/sandbox.h"
 #include "grade/watchdog.h"
@@ -39,5 +38,3 @@ json_t *examiner_test(const examiner *self, const chapter *lesson, const char *s
 /** Tests a file whose mark is known, so that a broken machine cannot fail a whole class. */
 bool examiner_check_itself(const examiner *self, const chapter *lesson, failure *why);
 void examiner_close(examiner *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Writes graded rows, one at a time, as CSV, as JSON or for Gradescope. */
-#ifndef PITFALLS_GRADE_GRADEBOOK_H
-#define PITFALLS_GRADE_GRADEBOOK_H
+#pragma once
 
 #include <jansson.h>
 #include <stdbool.h>
@@ -22,5 +21,3 @@ enum {
 };
 
 extern const gradebook_format gradebook_formats[GRADEBOOK_FORMATS];
-
-#endif

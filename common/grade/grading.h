@@ -3,8 +3,7 @@
  *
  *  The ledger keeps only verdicts on files. MARK_NOT_GRADED stays in memory, so the next run tries
  *  again. */
-#ifndef PITFALLS_GRADE_GRADING_H
-#define PITFALLS_GRADE_GRADING_H
+#pragma once
 
 #include "grade/examiner.h"
 
@@ -47,5 +46,3 @@ bool grading_test(grading *self, failure *why);
 json_t *grading_next_row(grading *self);
 void grading_clear(grading *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(grading, grading_clear)
-
-#endif

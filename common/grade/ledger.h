@@ -1,8 +1,7 @@
 /** @file
  *  Keeps each distinct file and its mark on disk, so that identical files are graded once, an
  *  interrupted run resumes, and a class of any size needs little memory. */
-#ifndef PITFALLS_GRADE_LEDGER_H
-#define PITFALLS_GRADE_LEDGER_H
+#pragma once
 
 #include "grade/examiner.h"
 
@@ -17,5 +16,3 @@ char *ledger_enter(const char *folder, const char *text, size_t size, failure *w
 json_t *ledger_mark(const char *entry);
 /** Records an entry's mark in one step. */
 bool ledger_record(const char *entry, const json_t *mark, failure *why);
-
-#endif

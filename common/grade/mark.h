@@ -1,7 +1,6 @@
 /** @file
  *  What one file earned in one chapter, as the JSON object that the gradebook shows. */
-#ifndef PITFALLS_GRADE_MARK_H
-#define PITFALLS_GRADE_MARK_H
+#pragma once
 
 #include "judge/test_run.h"
 
@@ -30,5 +29,3 @@ mark_outcome mark_outcome_of(const json_t *mark);
 const char *mark_reason(const json_t *mark);
 /** A new JSON string of the start of any bytes, made printable. */
 json_t *mark_text(const char *text);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *  It has no network, sees the system's programs, the toolchain and one chapter's header and
  *  tests, and can write only to a /tmp and /dev of its own, in memory. */
-#ifndef PITFALLS_GRADE_SANDBOX_H
-#define PITFALLS_GRADE_SANDBOX_H
+#pragma once
 
 #include "course/catalogue.h"
 #include "course/installation.h"
@@ -29,5 +28,3 @@ void sandbox_command(const sandbox *self, const installation *home, const chapte
                      const char *metadata, const char *const *inputs, GStrv *command);
 void sandbox_clear(sandbox *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(sandbox, sandbox_clear)
-
-#endif

@@ -2,8 +2,7 @@
  *  Finds the exercise files in what a student handed in: a folder, an archive, or a folder with
  *  archives. Nothing is unpacked to disk and no link is followed, so a path that climbs out of an
  *  archive is only a name. */
-#ifndef PITFALLS_GRADE_SUBMISSION_H
-#define PITFALLS_GRADE_SUBMISSION_H
+#pragma once
 
 #include "course/catalogue.h"
 
@@ -23,5 +22,3 @@ GArray *submission_read(const char *path, const catalogue *chapters, failure *wh
 const char *submission_archive_suffix(const char *name);
 /** A new name for each path: its last part less that suffix, or the whole where two would clash. */
 GStrv submission_names(char *const *paths);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *  Resource limits apply to one process at a time, AddressSanitizer cannot run under the ones for
  *  memory, and control groups need privileges. So a thread adds up what /proc shows. */
-#ifndef PITFALLS_GRADE_WATCHDOG_H
-#define PITFALLS_GRADE_WATCHDOG_H
+#pragma once
 
 #include "os/failure.h"
 
@@ -35,5 +34,3 @@ typedef struct watchdog {
 bool watchdog_start(watchdog *self, failure *why);
 /** Stops watching and kills what still runs. `breach` is then the caller's to read and free. */
 void watchdog_stop(watchdog *self);
-
-#endif

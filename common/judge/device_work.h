@@ -1,7 +1,6 @@
 /** @file
  *  The work that a chapter wants done on the device, so that a fix cannot dodge its subject. */
-#ifndef PITFALLS_JUDGE_DEVICE_WORK_H
-#define PITFALLS_JUDGE_DEVICE_WORK_H
+#pragma once
 
 #include "judge/test_result.h"
 #include "toolchain/build.h"
@@ -14,5 +13,3 @@ void device_work_judge(test_run *run, const chapter *lesson, const json_t *resul
                        device_kind device);
 /** Whether the chapter asks for anything that a kernel does. */
 bool device_work_needs_kernel(const chapter *lesson);
-
-#endif

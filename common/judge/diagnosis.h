@@ -1,7 +1,6 @@
 /** @file
  *  Builds a whole program, runs it within limits, and gathers the verdict. */
-#ifndef PITFALLS_JUDGE_DIAGNOSIS_H
-#define PITFALLS_JUDGE_DIAGNOSIS_H
+#pragma once
 
 #include "judge/run_limits.h"
 #include "toolchain/toolchain.h"
@@ -49,5 +48,3 @@ void diagnosis_request_clear(diagnosis_request *request);
 void diagnosis_clear(diagnosis *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(diagnosis_request, diagnosis_request_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(diagnosis, diagnosis_clear)
-
-#endif

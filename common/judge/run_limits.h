@@ -1,7 +1,6 @@
 /** @file
  *  The limits within which a program or a test runs. */
-#ifndef PITFALLS_JUDGE_RUN_LIMITS_H
-#define PITFALLS_JUDGE_RUN_LIMITS_H
+#pragma once
 
 #include "os/process.h"
 #include "toolchain/build.h"
@@ -32,5 +31,3 @@ void run_on_simulator(const installation *home, const build_result *built, const
                       process_request *process);
 /** Adds a finding that names the limit at which a process was stopped; false if it was not. */
 bool run_note_limit(finding_list *findings, process_ending ending, const run_limits *limits);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Judges each test from the files that lesson/testing.c leaves. Only the test runner uses this. */
-#ifndef PITFALLS_JUDGE_TEST_RECORD_H
-#define PITFALLS_JUDGE_TEST_RECORD_H
+#pragma once
 
 #include "judge/run_limits.h"
 #include "judge/test_result.h"
@@ -13,5 +12,3 @@ json_t *test_record_load(const char *folder, const char *token);
 /** Adds those tests to `run` in the order of their source, or `only` some if that is not NULL. */
 void test_record_judge(test_run *run, const json_t *results, const char *folder, GStrv only,
                        const run_limits *limits);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  What came of a chapter's tests. */
-#ifndef PITFALLS_JUDGE_TEST_RESULT_H
-#define PITFALLS_JUDGE_TEST_RESULT_H
+#pragma once
 
 #include "os/failure.h"
 #include "os/strv.h"
@@ -44,5 +43,3 @@ const char *test_result_reason(const test_result *test);
 char *test_run_reason(const test_run *run);
 void test_run_clear(test_run *run);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(test_run, test_run_clear)
-
-#endif

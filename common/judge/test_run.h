@@ -1,7 +1,6 @@
 /** @file
  *  Tests one exercise file against its chapter. */
-#ifndef PITFALLS_JUDGE_TEST_RUN_H
-#define PITFALLS_JUDGE_TEST_RUN_H
+#pragma once
 
 #include "judge/diagnosis.h"
 #include "judge/test_result.h"
@@ -21,5 +20,3 @@ typedef struct test_request {
  *  machine is at fault. */
 bool test_chapter(const installation *home, const test_request *request, test_run *run,
                   failure *why);
-
-#endif

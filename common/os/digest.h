@@ -1,8 +1,7 @@
 /** @file
  *  Fingerprints that notice a change of content. They are no defence against a forger: compare the
  *  bytes where that matters. */
-#ifndef PITFALLS_OS_DIGEST_H
-#define PITFALLS_OS_DIGEST_H
+#pragma once
 
 #include <glib.h>
 
@@ -19,5 +18,3 @@ digest_text digest_of_file(const char *path);
 void checksum_add_text(GChecksum *sum, const char *text);
 /** Adds a file's size and time of change, which is enough for a compiler or a library. */
 void checksum_add_stamp(GChecksum *sum, const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The way that an error travels back to `main`. */
-#ifndef PITFALLS_OS_FAILURE_H
-#define PITFALLS_OS_FAILURE_H
+#pragma once
 
 #include "base/status.h"
 
@@ -20,5 +19,3 @@ bool fail(failure *why, exit_status status, const char *format, ...)
 /** Forgets the cause. */
 void failure_clear(failure *why);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(failure, failure_clear)
-
-#endif

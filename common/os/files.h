@@ -2,8 +2,7 @@
  *  Whole files and folders, with errors in the user's words. Every returned string is the caller's
  *  to free, and `why` may be NULL. A wrong path is STATUS_USAGE; a fault of the machine, such as a
  *  full disk, is STATUS_UNJUDGED. */
-#ifndef PITFALLS_OS_FILES_H
-#define PITFALLS_OS_FILES_H
+#pragma once
 
 #include "os/failure.h"
 #include "os/strv.h"
@@ -46,5 +45,3 @@ typedef char *scratch_folder;
 scratch_folder folder_make_scratch(const char *parent, failure *why);
 void scratch_folder_free(scratch_folder path);
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(scratch_folder, scratch_folder_free, NULL)
-
-#endif

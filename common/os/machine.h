@@ -1,8 +1,7 @@
 /** @file
  *  What the machine may deny a child: room on a disk, and what `ulimit` takes away. Each check
  *  returns false, with STATUS_UNJUDGED and the cause, if the machine is at fault. */
-#ifndef PITFALLS_OS_MACHINE_H
-#define PITFALLS_OS_MACHINE_H
+#pragma once
 
 #include "os/failure.h"
 
@@ -17,5 +16,3 @@ bool machine_has_room(const char *folder, off_t bytes, failure *why);
 bool machine_allows(int resource, uint64_t least, const char *who, failure *why);
 /** Checks that the signal which ended `who` came from no limit, and from no lack of memory. */
 bool machine_spared(const char *who, int signal_number, failure *why);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Independent jobs on several threads. All of the workbook library may be called from them. */
-#ifndef PITFALLS_OS_PARALLEL_H
-#define PITFALLS_OS_PARALLEL_H
+#pragma once
 
 #include <stddef.h>
 
@@ -15,5 +14,3 @@ unsigned parallel_cores(void);
  *  after an interrupt. */
 void parallel_for(size_t count, unsigned threads, parallel_step *work, parallel_step *report,
                   void *context);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Child processes, started from an argument vector and held to limits. */
-#ifndef PITFALLS_OS_PROCESS_H
-#define PITFALLS_OS_PROCESS_H
+#pragma once
 
 #include "os/failure.h"
 #include "os/strv.h"
@@ -68,5 +67,3 @@ void process_honour_interrupt(void);
 /** Whether a child has had its `limit` of seconds. A busy one is judged by its `processor` time, so
  *  that the machine's load decides nothing, and an idle one by the time `elapsed`. */
 bool process_is_overdue(double limit, double elapsed, double processor);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Short string vectors, such as a command line, that start as NULL and grow in place. Each append
  *  walks the vector, so a long one is built with a GStrvBuilder. And small helpers for text. */
-#ifndef PITFALLS_OS_STRV_H
-#define PITFALLS_OS_STRV_H
+#pragma once
 
 #include <glib.h>
 #include <jansson.h>
@@ -45,5 +44,3 @@ char *text_moved(const char *text, const char *moves);
 const char *json_text(const json_t *object, const char *key);
 /** "s", or "" for a count of 1. */
 const char *plural(size_t count);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  What the simulator counts. Chapters' tests include this through lesson/probe_counts.h, so it
  *  includes nothing of ours, and all its names begin with `probe`. */
-#ifndef PITFALLS_PROTOCOL_COUNTS_H
-#define PITFALLS_PROTOCOL_COUNTS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -62,5 +61,3 @@ extern const probe_count_info probe_count_table[PROBE_COUNT_TOTAL];
 /** NULL if no count has that name. */
 const probe_count_info *probe_count_named(const char *name);
 uint64_t probe_count_value(const probe_counts *counts, const probe_count_info *which);
-
-#endif

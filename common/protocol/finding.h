@@ -1,8 +1,7 @@
 /** @file
  *  One thing that the simulator has to say about a program. Code reads a finding's fields; its
  *  sentences are only for people. */
-#ifndef PITFALLS_PROTOCOL_FINDING_H
-#define PITFALLS_PROTOCOL_FINDING_H
+#pragma once
 
 #include "protocol/kinds.h"
 #include "protocol/wording.h"
@@ -66,5 +65,3 @@ void finding_list_read(finding_list *list, const char *path);
 size_t finding_list_count(const finding_list *list, finding_severity severity);
 /** Frees the findings and empties the list. */
 void finding_list_clear(finding_list *list);
-
-#endif

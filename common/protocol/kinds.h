@@ -1,8 +1,7 @@
 /** @file
  *  The kinds of finding, and the topics that narrow them to choose a chapter. Their names are
  *  stored in reports and in courses' metadata, so they never change. */
-#ifndef PITFALLS_PROTOCOL_KINDS_H
-#define PITFALLS_PROTOCOL_KINDS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -132,5 +131,3 @@ bool finding_type_parse(const char *text, finding_type *type);
 char *finding_type_name(finding_type type) __attribute__((returns_nonnull));
 /** Whether `type` is `wanted`, or narrows a `wanted` that has no topic. */
 bool finding_type_matches(finding_type type, finding_type wanted);
-
-#endif

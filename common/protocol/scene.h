@@ -5,8 +5,7 @@
  *  of one build, so a scene travels as its own bytes, followed by those of its items. The program
  *  may have damaged them: the reader lets through only what is safe to draw, and no field is a
  *  `bool`, which not every byte could stand for. */
-#ifndef PITFALLS_PROTOCOL_SCENE_H
-#define PITFALLS_PROTOCOL_SCENE_H
+#pragma once
 
 #include "protocol/wording.h"
 
@@ -146,5 +145,3 @@ bool scene_write(int file, const scene *self);
 /** The sound scenes of a file, up to any that is torn. A missing file has none. */
 scene_list scene_list_read(const char *path);
 void scene_list_clear(scene_list *list);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  How the command starts a run, by environment variables, and how the run ends. */
-#ifndef PITFALLS_PROTOCOL_STATUS_H
-#define PITFALLS_PROTOCOL_STATUS_H
+#pragma once
 
 #include "base/status.h"
 
@@ -26,5 +25,3 @@
 
 #define DEFAULT_MAX_INSTRUCTIONS (UINT64_C(1) << 30)
 #define DEFAULT_MAX_MEMORY (UINT64_C(16) << 30)
-
-#endif

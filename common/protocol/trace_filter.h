@@ -3,8 +3,7 @@
  *
  *  A simulated program writes a trace to the file that the environment variable `PITFALLS_TRACE`
  *  names. `PITFALLS_TRACE_FILTER` holds the command's options, as a JSON object of strings. */
-#ifndef PITFALLS_PROTOCOL_TRACE_FILTER_H
-#define PITFALLS_PROTOCOL_TRACE_FILTER_H
+#pragma once
 
 #include "protocol/wording.h"
 
@@ -54,5 +53,3 @@ bool trace_wants_line(const trace_filter *self, const char *file, unsigned line)
 /** Whether an array's name passes; it may be NULL. */
 bool trace_wants_array(const trace_filter *self, const char *name);
 bool trace_wants_element(const trace_filter *self, finding_index element);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  A finding's locations as data, and the one place where they are put into words. */
-#ifndef PITFALLS_PROTOCOL_WORDING_H
-#define PITFALLS_PROTOCOL_WORDING_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -56,5 +55,3 @@ phrase word_element(const char *array, finding_index element);
 /** A location's thread, action and element, as far as they are known, and then the remark. The
  *  caller frees it. It is NULL if there is nothing to say. */
 char *word_location(const finding_location *at, const char *remark);
-
-#endif

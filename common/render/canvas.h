@@ -1,7 +1,6 @@
 /** @file
  *  An SVG picture being drawn from the top down, in whole pixels. */
-#ifndef PITFALLS_RENDER_CANVAS_H
-#define PITFALLS_RENDER_CANVAS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -57,5 +56,3 @@ void canvas_fill(canvas *self, box area, ink colour, bool strong);
 void canvas_line(canvas *self, point from, point to, ink colour);
 /** A line with a head at `to`. */
 void canvas_arrow(canvas *self, point from, point to, ink colour);
-
-#endif

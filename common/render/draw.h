@@ -1,7 +1,6 @@
 /** @file
  *  Draws what each kind of scene shows, between its title and its caption. */
-#ifndef PITFALLS_RENDER_DRAW_H
-#define PITFALLS_RENDER_DRAW_H
+#pragma once
 
 #include "protocol/scene.h"
 #include "render/canvas.h"
@@ -13,5 +12,3 @@ void draw_wiring(canvas *on, const scene *shown);
 void draw_tree(canvas *on, const scene *shown);
 /** One warp's access, with a column of words for each sector or bank. */
 void draw_warp(canvas *on, const scene *shown);
-
-#endif

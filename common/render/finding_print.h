@@ -1,7 +1,6 @@
 /** @file
  *  A finding as a terminal shows it. */
-#ifndef PITFALLS_RENDER_FINDING_PRINT_H
-#define PITFALLS_RENDER_FINDING_PRINT_H
+#pragma once
 
 #include "protocol/finding.h"
 
@@ -14,5 +13,3 @@ typedef struct finding_style {
 
 /** Prints a diagnosis, quoting each location's line from its source file. */
 void finding_print(FILE *out, const finding *self, finding_style style);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  One self-contained web page about a run. */
-#ifndef PITFALLS_RENDER_PAGE_H
-#define PITFALLS_RENDER_PAGE_H
+#pragma once
 
 #include "protocol/scene.h"
 #include "render/finding_print.h"
@@ -18,5 +17,3 @@ typedef struct page {
 
 /** Writes the page. It has no script and refers to no other file. */
 void page_write(FILE *out, const page *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Chooses one of a run's scenes, as `--picture` or a chapter's metadata names it, and draws it. */
-#ifndef PITFALLS_RENDER_PICTURE_H
-#define PITFALLS_RENDER_PICTURE_H
+#pragma once
 
 #include "protocol/scene.h"
 
@@ -19,5 +18,3 @@ const scene *picture_choose(const scene_list *list, picture_choice choice);
 /** An `<svg>` element, which is also a whole SVG file, for the caller to free. It quotes the
  *  scene's lines from their source files. */
 char *picture_draw(const scene *self) __attribute__((returns_nonnull));
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  What a build is asked for and what comes of it, which all the steps of the toolchain share. */
-#ifndef PITFALLS_TOOLCHAIN_BUILD_H
-#define PITFALLS_TOOLCHAIN_BUILD_H
+#pragma once
 
 #include "course/catalogue.h"
 #include "course/installation.h"
@@ -75,5 +74,3 @@ void build_plan_clear(build_plan *plan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_request, build_request_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_result, build_result_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(build_plan, build_plan_clear)
-
-#endif

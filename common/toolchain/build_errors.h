@@ -1,8 +1,7 @@
 /** @file
  *  Puts what compilers and linkers say into the user's terms, and tells a program that is wrong
  *  from one that uses what we do not support. */
-#ifndef PITFALLS_TOOLCHAIN_BUILD_ERRORS_H
-#define PITFALLS_TOOLCHAIN_BUILD_ERRORS_H
+#pragma once
 
 #include "toolchain/build.h"
 
@@ -15,5 +14,3 @@ char *build_errors_of_linker(const build_request *request, const char *said,
                              finding_list *refusals);
 /** The first line of a tool's messages that names an error, or else the very first. */
 char *build_errors_first(const char *said);
-
-#endif

@@ -2,8 +2,7 @@
  *  The build cache: one folder of files named KEY-SUM.KIND. The key stands for what went into an
  *  entry, and the sum for its bytes, so a damaged entry is known by its name and is never used.
  *  Files arrive by renaming and never change, so any number of processes can share the folder. */
-#ifndef PITFALLS_TOOLCHAIN_CACHE_H
-#define PITFALLS_TOOLCHAIN_CACHE_H
+#pragma once
 
 #include "course/installation.h"
 
@@ -25,5 +24,3 @@ char *cache_put(const installation *home, const char *key, const char *kind, con
 /** Counts the entries of our own cache, and removes the damaged ones. False, with the cause, if a
  *  build could not add to it. */
 bool cache_check(const installation *home, size_t *sound, size_t *damaged, failure *why);
-
-#endif

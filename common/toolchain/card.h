@@ -1,7 +1,6 @@
 /** @file
  *  The GPU in this machine, as its driver describes it. */
-#ifndef PITFALLS_TOOLCHAIN_CARD_H
-#define PITFALLS_TOOLCHAIN_CARD_H
+#pragma once
 
 #include "os/failure.h"
 
@@ -14,5 +13,3 @@ typedef struct card {
 
 /** Asks the driver. False, with the reason, if there is no driver or no card. */
 bool card_find(card *self, failure *why);
-
-#endif

@@ -8,8 +8,7 @@
  *
  *  A *root* is a folder that may move: the source's, one given by -I, or one of the installation's.
  *  A path is made portable by putting "$0", "$1" and so on in place of its root. */
-#ifndef PITFALLS_TOOLCHAIN_INPUTS_H
-#define PITFALLS_TOOLCHAIN_INPUTS_H
+#pragma once
 
 #include "toolchain/build.h"
 
@@ -40,5 +39,3 @@ char *inputs_describe(const roots *places, GStrv files, GStrv search_path);
 /** A checksum of `key` and the present state of those inputs. If `since` is not 0, it is NULL when
  *  one has changed after that g_get_real_time(), as when an editor saves during a compilation. */
 char *inputs_state(const roots *places, const char *key, const char *inputs, gint64 since);
-
-#endif

@@ -1,12 +1,9 @@
 /** @file
  *  Object files to a program. Only the toolchain uses this. */
-#ifndef PITFALLS_TOOLCHAIN_LINKER_H
-#define PITFALLS_TOOLCHAIN_LINKER_H
+#pragma once
 
 #include "toolchain/build.h"
 
 /** The path of the program in the cache, which is linked if it is not there. If it cannot be,
  *  NULL, and either `said` holds the linker's words or `why` is set. */
 char *link_program(const build_plan *plan, char **said, failure *why);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Runs a compiler or a linker, and tells a fault of the sources from one of the machine. */
-#ifndef PITFALLS_TOOLCHAIN_TOOL_H
-#define PITFALLS_TOOLCHAIN_TOOL_H
+#pragma once
 
 #include "os/failure.h"
 #include "os/strv.h"
@@ -9,5 +8,3 @@
 /** Runs `command` in `folder`, within the limits for a build, and puts its output in `said`. True
  *  if it succeeded. If not, `why` is set unless the sources are to blame. */
 bool tool_run(GStrv command, const char *folder, char **said, failure *why);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  From source files to a program for the simulator or for a GPU, through the build cache. */
-#ifndef PITFALLS_TOOLCHAIN_TOOLCHAIN_H
-#define PITFALLS_TOOLCHAIN_TOOLCHAIN_H
+#pragma once
 
 #include "toolchain/build.h"
 
@@ -15,5 +14,3 @@ bool toolchain_compile(const installation *home, const build_request *request, b
 /** Compiles a chapter's tests into the cache, so that it can serve as a `shared_cache`. */
 bool toolchain_prepare_tests(const installation *home, const chapter *lesson, build_target target,
                              failure *why);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Gives a workspace its copies of the shipped files. The progress keeps the digest of each as it
  *  was given, and only a copy that still has that digest is replaced without a backup. */
-#ifndef PITFALLS_WORKSPACE_COPIES_H
-#define PITFALLS_WORKSPACE_COPIES_H
+#pragma once
 
 #include "workspace/progress.h"
 
@@ -18,5 +17,3 @@ bool copies_update(const progress *state, const installation *home, const catalo
 /** Puts the shipped exercise back, and saves the progress. `backup` gets the path of the copy that
  *  keeps the student's version, if there was one to keep. */
 bool copies_reset(progress *state, const chapter *lesson, char **backup, failure *why);
-
-#endif

@@ -4,8 +4,7 @@
  *  The file is read and replaced under a lock, and in one step, so that neither a kill, a full disk
  *  nor a second command loses any of it. It is never written over unless it was read whole. The
  *  lock lasts until progress_close(), so a process must not open it twice at once. */
-#ifndef PITFALLS_WORKSPACE_PROGRESS_H
-#define PITFALLS_WORKSPACE_PROGRESS_H
+#pragma once
 
 #include "workspace/workspace.h"
 
@@ -47,5 +46,3 @@ const chapter *progress_unsolved(const progress *self, const catalogue *chapters
                                  const chapter *after);
 /** The chapter last worked on, or else the first unsolved one, or else the first. */
 const chapter *progress_current(const progress *self, const catalogue *chapters);
-
-#endif

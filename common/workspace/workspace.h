@@ -1,8 +1,7 @@
 /** @file
  *  The folder in which a student edits copies of the exercises: ROOT/NN-slug/NAME.cu. A workspace
  *  is named by its absolute root, and every path that is returned is the caller's to free. */
-#ifndef PITFALLS_WORKSPACE_WORKSPACE_H
-#define PITFALLS_WORKSPACE_WORKSPACE_H
+#pragma once
 
 #include "course/catalogue.h"
 #include "course/installation.h"
@@ -20,5 +19,3 @@ char *workspace_path(const char *root, const chapter *lesson, const char *shippe
 char *workspace_spare_path(const char *root, const char *stem, const char *suffix);
 /** The chapter whose folder the current one is in, or NULL. */
 const chapter *workspace_chapter_here(const char *root, const catalogue *chapters);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  What the tests of `grade` and `doctor` share. The class works on one real chapter. */
-#ifndef PITFALLS_TESTS_CLI_GRADE_SUPPORT_H
-#define PITFALLS_TESTS_CLI_GRADE_SUPPORT_H
+#pragma once
 
 #include "cli/support.h"
 
@@ -30,5 +29,3 @@ bool has_sandbox(void);
 const char *best_confinement(void);
 /** The path of a copy of `pitfalls` for which set-up recorded `value` under `key`. */
 char *pitfalls_with(const char *key, const char *value);
-
-#endif

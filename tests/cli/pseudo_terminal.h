@@ -1,7 +1,6 @@
 /** @file
  *  Runs `pitfalls` on a real terminal, with the test at the keyboard. */
-#ifndef PITFALLS_TESTS_CLI_PSEUDO_TERMINAL_H
-#define PITFALLS_TESTS_CLI_PSEUDO_TERMINAL_H
+#pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
@@ -25,5 +24,3 @@ void terminal_await(pseudo_terminal *self, const char *text);
 int terminal_finish(pseudo_terminal *self);
 /** Whether the terminal echoes and edits lines, as a shell expects. */
 bool terminal_is_cooked(const pseudo_terminal *self);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  What the command-line tests share. Give a suite `.init = enter_scratch, .fini = leave_scratch`,
  *  and each of its tests runs in an empty folder of its own. */
-#ifndef PITFALLS_TESTS_CLI_SUPPORT_H
-#define PITFALLS_TESTS_CLI_SUPPORT_H
+#pragma once
 
 #include "base/text.h"
 #include "os/files.h"
@@ -63,5 +62,3 @@ void put_file(const char *path, const char *text);
 char *get_file(const char *path);
 /** A file's JSON. It must be valid. */
 json_t *get_json(const char *path);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  What it means for the simulator's answers to agree with a GPU's. */
-#ifndef PITFALLS_TESTS_HARDWARE_ANSWERS_H
-#define PITFALLS_TESTS_HARDWARE_ANSWERS_H
+#pragma once
 
 #include "hardware/forms.h"
 
@@ -14,5 +13,3 @@ uint32_t answers_hash(const form *subject, column results[ROLE_COUNT]);
 /** Whether two values of a floating-point kind are close, element by element. A NaN is close only
  *  to a NaN, an infinity only to itself, and a zero not to the other zero. */
 bool answers_are_close(const kind *type, tolerance allowed, uint64_t gpu, uint64_t simulator);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The instruction forms of forms.txt, and PTX for them. */
-#ifndef PITFALLS_TESTS_HARDWARE_FORMS_H
-#define PITFALLS_TESTS_HARDWARE_FORMS_H
+#pragma once
 
 #include "hardware/operands.h"
 
@@ -42,5 +41,3 @@ void forms_free(form_list *forms);
 
 /** Writes the `.reg` lines for a form's operands. */
 void form_declare_registers(const form *subject, FILE *out);
-
-#endif

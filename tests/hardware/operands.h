@@ -1,7 +1,6 @@
 /** @file
  *  Seeded operands: the edges of each type, every pair of them, and random values. */
-#ifndef PITFALLS_TESTS_HARDWARE_OPERANDS_H
-#define PITFALLS_TESTS_HARDWARE_OPERANDS_H
+#pragma once
 
 #include <stddef.h>
 #include <stdint.h>
@@ -38,5 +37,3 @@ static inline uint64_t low_bits(unsigned count)
 {
     return count < 64 ? (1ULL << count) - 1 : UINT64_MAX;
 }
-
-#endif

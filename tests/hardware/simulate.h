@@ -1,7 +1,6 @@
 /** @file
  *  Runs a form on the simulator's instructions, with no executor around them. */
-#ifndef PITFALLS_TESTS_HARDWARE_SIMULATE_H
-#define PITFALLS_TESTS_HARDWARE_SIMULATE_H
+#pragma once
 
 #include "hardware/forms.h"
 #include "sim/ptx/module.h"
@@ -11,5 +10,3 @@ ptx_module *form_parse(const form *subject);
 
 /** Fills the column of each result. Returns false if the simulator refuses the form. */
 bool form_simulate(const form *subject, column sources[ROLE_COUNT], column results[ROLE_COUNT]);
-
-#endif

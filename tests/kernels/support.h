@@ -1,8 +1,7 @@
 /** @file
  *  Runs the kernels of scenarios/ on a device, with no host program. The tests start in the
  *  repository's root. */
-#ifndef PITFALLS_TESTS_KERNELS_SUPPORT_H
-#define PITFALLS_TESTS_KERNELS_SUPPORT_H
+#pragma once
 
 #include "base/text.h"
 #include "sim/device/device.h"
@@ -46,5 +45,3 @@ char *read_file(const char *path, size_t *size);
 /** Every suite's `.fini`. Once a test is over, Criterion heeds a crash, but no assertion and no
  *  exit status. */
 void crash_on_a_leak(void);
-
-#endif

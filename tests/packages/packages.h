@@ -1,7 +1,6 @@
 /** @file
  *  What the tests of set-up and packaging share. Each builds the workbook again, from outside. */
-#ifndef PITFALLS_TESTS_PACKAGES_PACKAGES_H
-#define PITFALLS_TESTS_PACKAGES_PACKAGES_H
+#pragma once
 
 #include "cli/grade_support.h"
 
@@ -14,5 +13,3 @@ void enter_user(void);
 char *must_exit(int status, const char *program, const char *const *arguments);
 /** The absolute path of a name in the current folder. */
 char *absolute(const char *name);
-
-#endif

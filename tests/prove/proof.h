@@ -1,7 +1,6 @@
 /** @file
  *  The proof of one chapter: what is known so far, and the steps that add to it. */
-#ifndef PITFALLS_TESTS_PROVE_PROOF_H
-#define PITFALLS_TESTS_PROVE_PROOF_H
+#pragma once
 
 #include "judge/diagnosis.h"
 
@@ -54,5 +53,3 @@ void prove_bug(proof *self);
 void prove_quotes(proof *self, const char *text_path, const char *source);
 /** Runs the exercise on the GPU, and writes its gpu.json. */
 void record_on_gpu(proof *self);
-
-#endif

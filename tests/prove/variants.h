@@ -5,8 +5,7 @@
  *  in a namespace. Each gets a copy of that object in which its functions have the header's names.
  *  If that fails, they have no object and are compiled apart, which also shows whose the fault is.
  */
-#ifndef PITFALLS_TESTS_PROVE_VARIANTS_H
-#define PITFALLS_TESTS_PROVE_VARIANTS_H
+#pragma once
 
 #include "prove/proof.h"
 
@@ -28,5 +27,3 @@ typedef struct variant_list {
 variant_list variants_prepare(proof *self);
 void variants_clear(variant_list *list);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(variant_list, variants_clear)
-
-#endif

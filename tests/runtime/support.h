@@ -1,7 +1,6 @@
 /** @file
  *  Runs the programs in tests/runtime/programs, which are built beside the test program. */
-#ifndef PITFALLS_TESTS_RUNTIME_SUPPORT_H
-#define PITFALLS_TESTS_RUNTIME_SUPPORT_H
+#pragma once
 
 #include "os/process.h"
 #include "protocol/finding.h"
@@ -17,5 +16,3 @@ typedef struct outcome {
 outcome run_program(const char *program, const char *argument, const char *variable);
 /** Frees an outcome. */
 void outcome_clear(outcome *self);
-
-#endif

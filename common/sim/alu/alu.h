@@ -1,7 +1,6 @@
 /** @file
  *  The instructions that compute registers from registers, each lane by itself. */
-#ifndef PITFALLS_SIM_ALU_ALU_H
-#define PITFALLS_SIM_ALU_ALU_H
+#pragma once
 
 #include "sim/alu/lanes.h"
 #include "sim/ptx/module.h"
@@ -50,5 +49,3 @@ typedef uint64_t alu_atomic_function(uint64_t old, uint64_t b, uint64_t c, bool 
 
 /** The arithmetic of an `atom` or `red`, by its operation and type; NULL if unsupported. */
 alu_atomic_function *alu_atomic(const ptx_instruction *instruction);
-
-#endif

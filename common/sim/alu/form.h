@@ -1,7 +1,6 @@
 /** @file
  *  The tables that say which function computes which spelling of an instruction. */
-#ifndef PITFALLS_SIM_ALU_FORM_H
-#define PITFALLS_SIM_ALU_FORM_H
+#pragma once
 
 #include "base/text.h"
 #include "sim/alu/function.h"
@@ -67,5 +66,3 @@ extern const alu_table *const alu_tables[];
 
 /** Whether an instruction has these alu_form::words and alu_form::types, and nothing more. */
 bool alu_is_spelt(const ptx_instruction *instruction, const char *words, const char *types);
-
-#endif

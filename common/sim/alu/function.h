@@ -2,8 +2,7 @@
  *  Turns an expression for one lane into a function for a warp.
  *
  *  The expression names its sources `A`, `B`, `C` and `D`, and may use `mode`. */
-#ifndef PITFALLS_SIM_ALU_FUNCTION_H
-#define PITFALLS_SIM_ALU_FUNCTION_H
+#pragma once
 
 #include "sim/alu/alu.h"
 
@@ -76,5 +75,3 @@ typedef double f64;   /**< Double precision. */
 
 /** Marks a helper of PLAIN() functions, so that it is compiled once and not for each lane. */
 #define OUT_OF_LINE __attribute__((noinline))
-
-#endif

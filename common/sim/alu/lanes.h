@@ -3,8 +3,7 @@
  *
  *  A 64-bit register is 32 consecutive 64-bit values. Every narrower register is 32 consecutive
  *  32-bit values, whose bits above the register's width mean nothing. A predicate is 0 or ~0. */
-#ifndef PITFALLS_SIM_ALU_LANES_H
-#define PITFALLS_SIM_ALU_LANES_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -65,5 +64,3 @@ static const lane_mask lane_bits[WARP_SIZE] = {FOUR_BITS(0),  FOUR_BITS(4),  FOU
 
 /** Whether to take the AVX2 path: the processor has it and `PITFALLS_PORTABLE` is not set. */
 bool lanes_have_avx2(void);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  An instruction's types and modifiers, packed into the `mode` that its function is given. */
-#ifndef PITFALLS_SIM_ALU_MODE_H
-#define PITFALLS_SIM_ALU_MODE_H
+#pragma once
 
 #include "sim/ptx/module.h"
 
@@ -58,5 +57,3 @@ static inline ptx_type mode_source_type(uint32_t mode)
 {
     return (ptx_type)(mode >> MODE_SOURCE_TYPE_SHIFT & 31);
 }
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  PTX's numbers as bits: the ranges of the integer types, and floating-point numbers of any
  *  format, rounded in integer arithmetic. */
-#ifndef PITFALLS_SIM_ALU_NUMBER_H
-#define PITFALLS_SIM_ALU_NUMBER_H
+#pragma once
 
 #include "sim/alu/function.h"
 #include "sim/alu/mode.h"
@@ -198,5 +197,3 @@ static inline u64 f64_result(f64 value, f64 first, f64 second, __attribute__((un
     bits = second != second ? f64_bits(second) | F64_QUIET : bits;
     return first != first ? f64_bits(first) | F64_QUIET : bits;
 }
-
-#endif

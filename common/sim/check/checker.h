@@ -1,8 +1,7 @@
 /** @file
  *  What the checkers have in common. To add one, define a checker_class in a file of its own, and
  *  name it in checkers.c. */
-#ifndef PITFALLS_SIM_CHECK_CHECKER_H
-#define PITFALLS_SIM_CHECK_CHECKER_H
+#pragma once
 
 #include "protocol/counts.h"
 #include "sim/check/consequence.h"
@@ -54,5 +53,3 @@ void checker_say(checker *self, report_key key, finding *item, uint64_t count, c
     } while (0)
 /** Whether a finding has a location on this line. */
 bool finding_names(const finding *item, ptx_position position);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The checkers that watch every launch. */
-#ifndef PITFALLS_SIM_CHECK_CHECKERS_H
-#define PITFALLS_SIM_CHECK_CHECKERS_H
+#pragma once
 
 #include "sim/check/checker.h"
 
@@ -9,5 +8,3 @@
 observer *checkers_prepend(const check_context *context, observer *rest);
 /** Destroys a whole list of observers. */
 void checkers_destroy(observer *first);
-
-#endif

@@ -4,8 +4,7 @@
  *  Whoever reports a mistake blames it for the harm that it does, in one launch or to one array.
  *  Whoever finds a symptom asks whether such harm explains it. All the rules are in consequence.c.
  */
-#ifndef PITFALLS_SIM_CHECK_CONSEQUENCE_H
-#define PITFALLS_SIM_CHECK_CONSEQUENCE_H
+#pragma once
 
 #include "sim/check/reporter.h"
 #include "sim/event/observer.h"
@@ -47,5 +46,3 @@ bool is_skipped_barrier_explained(reporter *findings, const launch *config);
 bool is_wild_index_explained(reporter *findings, const launch *config);
 /** Likewise an array whose end was never written. */
 bool is_tail_explained(reporter *findings, const region *array);
-
-#endif

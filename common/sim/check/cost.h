@@ -1,7 +1,6 @@
 /** @file
  *  What one warp's access costs the memory system. The counts agree with ncu's. */
-#ifndef PITFALLS_SIM_CHECK_COST_H
-#define PITFALLS_SIM_CHECK_COST_H
+#pragma once
 
 #include "sim/event/observer.h"
 
@@ -20,5 +19,3 @@ unsigned cost_sectors(cost_scratch *scratch, const warp_access *access);
 unsigned cost_lanes_in_a_pass(const warp_access *access);
 /** The passes that a shared access needs beyond the least, because its words share a bank. */
 unsigned cost_bank_conflicts(cost_scratch *scratch, const warp_access *access);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Names threads, arrays and elements as the student's source does. */
-#ifndef PITFALLS_SIM_CHECK_NAMING_H
-#define PITFALLS_SIM_CHECK_NAMING_H
+#pragma once
 
 #include "protocol/wording.h"
 #include "sim/event/observer.h"
@@ -45,5 +44,3 @@ finding_location locate_fault(const launch *config, const access_fault *fault);
 /** Fills in the array and the element; `config` may be NULL. */
 void locate_element(finding_location *at, const launch *config, const region *array, int64_t offset,
                     uint32_t size);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Collects a process's findings, so that each is said once, with a count. */
-#ifndef PITFALLS_SIM_CHECK_REPORTER_H
-#define PITFALLS_SIM_CHECK_REPORTER_H
+#pragma once
 
 #include "base/table.h"
 #include "protocol/finding.h"
@@ -45,5 +44,3 @@ void reporter_forked(reporter *self);
 
 /** Whether two positions are on the same line of the same file. */
 bool same_line(ptx_position a, ptx_position b);
-
-#endif

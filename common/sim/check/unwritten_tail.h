@@ -1,8 +1,7 @@
 /** @file
  *  Notes a result that is copied to the host with its end never written. What the host then does
  *  with those bytes cannot be seen, so this is advice and not an error. */
-#ifndef PITFALLS_SIM_CHECK_UNWRITTEN_TAIL_H
-#define PITFALLS_SIM_CHECK_UNWRITTEN_TAIL_H
+#pragma once
 
 #include "sim/check/reporter.h"
 #include "sim/memory/memory.h"
@@ -10,5 +9,3 @@
 /** Looks at a copy, on the line `where`, of `size` bytes from `offset` in a device region. */
 void unwritten_tail_check(reporter *findings, const region *source, uint64_t offset, uint64_t size,
                           ptx_position where);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *  Each shared array and local variable has a wide stretch of its window to itself and lies in the
  *  middle of it, so that a stray address still tells which one the pointer came from. */
-#ifndef PITFALLS_SIM_CODE_ADDRESS_H
-#define PITFALLS_SIM_CODE_ADDRESS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -66,5 +65,3 @@ static inline uint32_t local_number(uint64_t address)
 {
     return (uint32_t)((address - LOCAL_WINDOW) >> WINDOW_BITS);
 }
-
-#endif

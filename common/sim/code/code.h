@@ -2,8 +2,7 @@
  *  A function as the executor runs it: decoded operations on numbered slots.
  *
  *  Nothing here changes once its function is decoded, so any number of threads may run it. */
-#ifndef PITFALLS_SIM_CODE_CODE_H
-#define PITFALLS_SIM_CODE_CODE_H
+#pragma once
 
 #include "sim/alu/alu.h"
 #include "sim/code/traits.h"
@@ -229,5 +228,3 @@ static inline uint32_t instruction_after(const ptx_function *function, uint32_t 
     const ptx_instruction *from = &function->instructions[index];
     return !from->guard && is_jump(from) ? from->operands[0].index : index + 1;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The simulated card: compute capability 8.0, with few multiprocessors. */
-#ifndef PITFALLS_SIM_CODE_LIMITS_H
-#define PITFALLS_SIM_CODE_LIMITS_H
+#pragma once
 
 #include <stdint.h>
 
@@ -26,5 +25,3 @@ enum card_limits {
 /** Blocks that wait for each other get the room of the largest cards: a grid that fits there is no
  *  mistake just because the simulated card is small. */
 enum { LARGEST_CARD_MULTIPROCESSORS = 132 };
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  A program's symbols: what each name means, and where each variable and function lies. */
-#ifndef PITFALLS_SIM_CODE_LINKAGE_H
-#define PITFALLS_SIM_CODE_LINKAGE_H
+#pragma once
 
 #include "base/library_files.h"
 #include "base/table.h"
@@ -54,5 +53,3 @@ const symbol *linkage_function_at(const program *self, uint64_t pointer);
 uint32_t linkage_shared_number(program *self, const ptx_variable *variable);
 /** Where a kernel's parameter lies within the argument bytes. */
 uint32_t parameter_offset(const ptx_function *function, size_t parameter);
-
-#endif

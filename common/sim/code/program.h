@@ -1,7 +1,6 @@
 /** @file
  *  The device code of a whole program: its modules linked, its variables placed, its kernels. */
-#ifndef PITFALLS_SIM_CODE_PROGRAM_H
-#define PITFALLS_SIM_CODE_PROGRAM_H
+#pragma once
 
 #include "base/library_files.h"
 #include "sim/memory/memory.h"
@@ -39,5 +38,3 @@ region *program_variable(program *self, const ptx_module *module, const char *na
 void program_reset(program *self);
 /** Decodes whatever a launch of the kernel could now call. The launch then needs only to read. */
 void program_prepare(program *self, const kernel *launched);
-
-#endif

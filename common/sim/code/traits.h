@@ -1,7 +1,6 @@
 /** @file
  *  What the decoder can tell of an access from its instruction and the code around it. */
-#ifndef PITFALLS_SIM_CODE_TRAITS_H
-#define PITFALLS_SIM_CODE_TRAITS_H
+#pragma once
 
 typedef enum site_trait {
     SITE_ATOMIC = 1 << 0,       /**< `atom`, `red`, or relaxed, acquire or release. */
@@ -16,5 +15,3 @@ typedef enum site_trait {
     SITE_RETURNED = 1 << 9,     /**< It is returned, so the caller's site says how it is used. */
     SITE_SPECULATIVE = 1 << 10, /**< The optimiser may have moved the read out of an `if`. */
 } site_trait;
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The runtime's error codes. */
-#ifndef PITFALLS_SIM_CUDART_ERRORS_H
-#define PITFALLS_SIM_CUDART_ERRORS_H
+#pragma once
 
 #include "sim/device/device.h"
 
@@ -16,5 +15,3 @@ typedef struct error_text {
 error_text error_text_of(cudaError_t code);
 /** For any status but those that end the program. */
 cudaError_t error_code_of(device_status status);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  The device code, kernels and variables that nvcc's start-up code registers. PTX is loaded when a
  *  kernel or variable is first needed. */
-#ifndef PITFALLS_SIM_CUDART_REGISTRY_H
-#define PITFALLS_SIM_CUDART_REGISTRY_H
+#pragma once
 
 #include "sim/cudart/runtime.h"
 
@@ -10,5 +9,3 @@
 cudaError_t registry_function(const void *stub, device_function **found);
 /** Finds the variable that the host knows by that address, or fails the current call. */
 cudaError_t registry_variable(const void *symbol, const region **found);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The one device behind the entry points, the frame of every call, and the program's end. */
-#ifndef PITFALLS_SIM_CUDART_RUNTIME_H
-#define PITFALLS_SIM_CUDART_RUNTIME_H
+#pragma once
 
 #include "sim/cudart/errors.h"
 
@@ -73,5 +72,3 @@ static inline cudaStream_t per_thread(cudaStream_t handle)
 {
     return handle ? handle : cudaStreamPerThread;
 }
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The memory that the program asks for, and the bytes of its own that it registers. */
-#ifndef PITFALLS_SIM_DEVICE_ALLOCATIONS_H
-#define PITFALLS_SIM_DEVICE_ALLOCATIONS_H
+#pragma once
 
 #include "sim/device/streams.h"
 
@@ -42,5 +41,3 @@ bool allocations_are_watched(const device *gpu);
 device_status allocation_check_free(device *gpu, const void *pointer, bool is_pinned);
 /** Frees, as a stream's work, what has passed that check. */
 void allocation_run_free(device *gpu, const void *pointer, stream_turn turn);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  The call that the program is in: its thread, its name, its line, and why it failed. A program
  *  with one thread, whose findings need not name calls, may use the device without entering it. */
-#ifndef PITFALLS_SIM_DEVICE_CALL_H
-#define PITFALLS_SIM_DEVICE_CALL_H
+#pragma once
 
 #include "protocol/kinds.h"
 #include "sim/device/status.h"
@@ -47,5 +46,3 @@ device_status call_reject_quietly(device *gpu, device_status status);
 const char *call_created_name(const device *gpu, ptx_position line);
 /** Runs the program's code from within a call. */
 void call_back(device *gpu, void (*function)(void *), void *data);
-
-#endif

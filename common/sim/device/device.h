@@ -3,8 +3,7 @@
  *
  *  A process may have any number of devices. One reads no environment, takes no signal, and never
  *  ends the program: a mistake in a kernel is a finding, and all else is a device_status. */
-#ifndef PITFALLS_SIM_DEVICE_DEVICE_H
-#define PITFALLS_SIM_DEVICE_DEVICE_H
+#pragma once
 
 #include "protocol/counts.h"
 #include "sim/device/allocations.h"
@@ -33,5 +32,3 @@ const device_options *device_options_of(const device *gpu);
 reporter *device_reporter(const device *gpu);
 memory *device_memory(const device *gpu);
 library_files *device_libraries(const device *gpu);
-
-#endif

@@ -2,8 +2,7 @@
  *  Kernels: loading them, which launches a GPU accepts, and running one with the checkers watching.
  *  Modules are linked with each other when a symbol is first used, so load all that belong together
  *  before asking for a function or a variable. */
-#ifndef PITFALLS_SIM_DEVICE_KERNELS_H
-#define PITFALLS_SIM_DEVICE_KERNELS_H
+#pragma once
 
 #include "sim/code/program.h"
 #include "sim/device/streams.h"
@@ -55,5 +54,3 @@ device_status kernel_check(device *gpu, const kernel_launch *job);
 void kernel_excuse(device *gpu, const kernel_launch *job);
 /** A fault is kept for the host's next wait. Only what ends the program is returned. */
 device_status kernel_run(device *gpu, const kernel_launch *job, stream_turn turn);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  What a device is made with. */
-#ifndef PITFALLS_SIM_DEVICE_OPTIONS_H
-#define PITFALLS_SIM_DEVICE_OPTIONS_H
+#pragma once
 
 #include "sim/check/naming.h"
 #include "sim/check/stream/race.h"
@@ -65,5 +64,3 @@ typedef struct device_options {
     observer *observers; /**< A list that hears of every launch after the checkers. */
     const host_hooks *host;
 } device_options;
-
-#endif

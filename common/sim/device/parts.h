@@ -1,8 +1,7 @@
 /** @file
  *  The inside of a device, for this folder alone. Its modules share the first group of members.
  *  Each later part is known only to the module of its name, which uses only the parts before it. */
-#ifndef PITFALLS_SIM_DEVICE_PARTS_H
-#define PITFALLS_SIM_DEVICE_PARTS_H
+#pragma once
 
 #include "protocol/counts.h"
 #include "sim/device/options.h"
@@ -24,5 +23,3 @@ struct device {
     struct allocations *allocations;
     struct kernels *kernels;
 };
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  What the device's functions return. Each front has its own codes for these. */
-#ifndef PITFALLS_SIM_DEVICE_STATUS_H
-#define PITFALLS_SIM_DEVICE_STATUS_H
+#pragma once
 
 typedef struct device device;
 
@@ -31,5 +30,3 @@ typedef enum device_status {
     DEVICE_UNSUPPORTED,
     DEVICE_LIMIT,
 } device_status;
-
-#endif

@@ -5,8 +5,7 @@
  *  a GPU would guarantee, so that mistakes do not hide behind that. The host's clock says what it
  *  has waited for. Such work is over for every stream, and the stream checker forgets it, so a
  *  stream's clock need hold only what the host has not waited for, and stays short. */
-#ifndef PITFALLS_SIM_DEVICE_STREAMS_H
-#define PITFALLS_SIM_DEVICE_STREAMS_H
+#pragma once
 
 #include "sim/check/stream/race.h"
 #include "sim/device/call.h"
@@ -87,5 +86,3 @@ stream_turn stream_begin_turn(device *gpu, stream *self, const char *name, ptx_p
 void stream_call_back(device *gpu, stream *self, void (*function)(void *), void *data);
 /** Makes the host wait for the stream's own work. */
 device_status host_wait_for_stream(device *gpu, stream *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Copies and fills: what a GPU accepts, when the host waits, and the mistakes in between. */
-#ifndef PITFALLS_SIM_DEVICE_TRANSFER_H
-#define PITFALLS_SIM_DEVICE_TRANSFER_H
+#pragma once
 
 #include "sim/device/streams.h"
 
@@ -47,5 +46,3 @@ device_status transfer_check(device *gpu, transfer *job, ptx_position line);
 /** Whether the call returns only when the transfer is over, as measured on a GPU. */
 bool transfer_makes_host_wait(const device *gpu, const transfer *job);
 void transfer_run(device *gpu, const transfer *job, stream_turn turn);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Work as data. A record says what to do, and not where or when: it can be kept, and be given to
  *  any stream any number of times. It is checked each time, against the memory as it is then. */
-#ifndef PITFALLS_SIM_DEVICE_WORK_H
-#define PITFALLS_SIM_DEVICE_WORK_H
+#pragma once
 
 #include "sim/device/kernels.h"
 #include "sim/device/transfer.h"
@@ -37,5 +36,3 @@ device_status device_launch(device *gpu, stream_handle handle, kernel_launch job
 device_status device_copy(device *gpu, void *to, const void *from, uint64_t size);
 /** Queues a plain fill, in the default stream. */
 device_status device_fill(device *gpu, void *to, uint8_t value, uint64_t size);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  One launch of a kernel, and what came of it. */
-#ifndef PITFALLS_SIM_EVENT_LAUNCH_H
-#define PITFALLS_SIM_EVENT_LAUNCH_H
+#pragma once
 
 #include "sim/code/limits.h"
 #include "sim/code/program.h"
@@ -60,5 +59,3 @@ typedef struct launch_result {
     uint64_t instructions; /**< PTX instructions that warps ran. */
     uint64_t steps; /**< Decoded operations that warps ran: the measure of the budget and clock. */
 } launch_result;
-
-#endif

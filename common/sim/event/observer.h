@@ -1,7 +1,6 @@
 /** @file
  *  What the executor tells an observer. Observers watch; they never change the run. */
-#ifndef PITFALLS_SIM_EVENT_OBSERVER_H
-#define PITFALLS_SIM_EVENT_OBSERVER_H
+#pragma once
 
 #include "sim/alu/lanes.h"
 #include "sim/code/traits.h"
@@ -209,5 +208,3 @@ typedef struct observer {
     void (*on_stop)(struct observer *self, const stop_event *stop);
     void (*destroy)(struct observer *self);
 } observer;
-
-#endif

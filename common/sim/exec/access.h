@@ -1,8 +1,7 @@
 /** @file
  *  Finds what a warp's addresses point to. Nearly always they all lie in one region, which one
  *  pass of vector code proves. */
-#ifndef PITFALLS_SIM_EXEC_ACCESS_H
-#define PITFALLS_SIM_EXEC_ACCESS_H
+#pragma once
 
 #include "sim/exec/transfer.h"
 
@@ -74,5 +73,3 @@ INLINED bool access_by_shortcut(machine *run, const path *by, const op *at, cons
     access->offsets = NULL;
     return true;
 }
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Rows of 32 words, one word for each lane, and which of them were never written. A frame's
  *  registers are a bank, and so is a warp's local memory. */
-#ifndef PITFALLS_SIM_EXEC_BANK_H
-#define PITFALLS_SIM_EXEC_BANK_H
+#pragma once
 
 #include "sim/alu/lanes.h"
 #include "sim/memory/region.h"
@@ -115,5 +114,3 @@ INLINED void write_bytes(uint8_t *to, unsigned size, uint64_t value)
     else
         *to = (uint8_t)value;
 }
-
-#endif

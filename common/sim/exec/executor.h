@@ -4,8 +4,7 @@
  *  Blocks run one after another, and side by side only when those that are running seem to be
  *  waiting for others. A round gives every running warp a turn. A state that comes round again with
  *  no change to memory is a deadlock. */
-#ifndef PITFALLS_SIM_EXEC_EXECUTOR_H
-#define PITFALLS_SIM_EXEC_EXECUTOR_H
+#pragma once
 
 #include "sim/event/observer.h"
 
@@ -18,5 +17,3 @@ executor *executor_create(program *code);
 void executor_destroy(executor *self);
 /** Runs a launch to its end, and tells the observers, a list linked by `next`, what happens. */
 launch_result executor_run(executor *self, const launch *config, observer *observers);
-
-#endif

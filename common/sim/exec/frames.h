@@ -1,7 +1,6 @@
 /** @file
  *  Calls and returns, and the values that a frame starts with. */
-#ifndef PITFALLS_SIM_EXEC_FRAMES_H
-#define PITFALLS_SIM_EXEC_FRAMES_H
+#pragma once
 
 #include "sim/exec/machine.h"
 
@@ -13,5 +12,3 @@ void frames_leave(const path *by);
 void call_enter(machine *run, path *by);
 /** Runs an OP_RETURN. */
 void call_return(machine *run, path *by);
-
-#endif

@@ -4,8 +4,7 @@
  *
  *  A machine has blocks, a block has warps, and a warp's live lanes are divided among its paths.
  *  Each path is in a frame, which all the lanes that made the same call share. */
-#ifndef PITFALLS_SIM_EXEC_MACHINE_H
-#define PITFALLS_SIM_EXEC_MACHINE_H
+#pragma once
 
 #include "base/table.h"
 #include "sim/code/address.h"
@@ -227,5 +226,3 @@ void machine_stop(machine *run, const path *by, stop_event why);
 /** Tells observers that some lanes have run these instructions of a frame's function. */
 void tell_instructions(machine *run, const warp *owner, const frame *within, lane_mask lanes,
                        instruction_run ran);
-
-#endif

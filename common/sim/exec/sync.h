@@ -2,8 +2,7 @@
  *  Where threads wait for each other: at a block's barriers, and at the exchanges of a warp, which
  *  are `__syncwarp`, shuffles, votes, matches and reductions. Lanes meet when they wait at the same
  *  kind of exchange with the same mask, on whatever line. */
-#ifndef PITFALLS_SIM_EXEC_SYNC_H
-#define PITFALLS_SIM_EXEC_SYNC_H
+#pragma once
 
 #include "sim/exec/machine.h"
 
@@ -17,5 +16,3 @@ void barriers_recount(machine *run, block_slot *owner);
 void exchanges_resolve(machine *run, warp *self);
 /** Runs one whose members never will, after reporting it; false if no lanes wait at one. */
 bool exchanges_force(machine *run, warp *self);
-
-#endif

@@ -11,8 +11,7 @@
  *  A lane's bit in its bank's `unset` is set exactly when it has an unknown bit, so sound code pays
  *  one test for each operation. A value with an origin holds UNSET_PATTERN, or what was computed
  *  from it, so runs repeat. An origin's stage only rises. */
-#ifndef PITFALLS_SIM_EXEC_TAINT_H
-#define PITFALLS_SIM_EXEC_TAINT_H
+#pragma once
 
 #include "sim/exec/machine.h"
 
@@ -65,5 +64,3 @@ static inline void register_write(frame *within, slot which, unsigned lane, lane
     if (value.unset.bits)
         bank_mark(&within->registers, which, lane, value.unset);
 }
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Moves the bytes of an access that is known to be sound. */
-#ifndef PITFALLS_SIM_EXEC_TRANSFER_H
-#define PITFALLS_SIM_EXEC_TRANSFER_H
+#pragma once
 
 #include "sim/exec/machine.h"
 
@@ -67,5 +66,3 @@ INLINED void gather(uint32_t *out, const uint8_t *bytes, const warp_access *acce
             gather_row(out + start * words, bytes, offsets + start, 1, size);
     }
 }
-
-#endif

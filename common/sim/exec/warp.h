@@ -1,7 +1,6 @@
 /** @file
  *  The interpreter's loop. It runs one path of a warp until another has a better claim. */
-#ifndef PITFALLS_SIM_EXEC_WARP_H
-#define PITFALLS_SIM_EXEC_WARP_H
+#pragma once
 
 #include "sim/exec/machine.h"
 
@@ -9,5 +8,3 @@
 void warp_run(machine *run, warp *self);
 /** How far the launch has moved `%clock64`. */
 uint64_t machine_ticks(const machine *run);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *  The runtime sees no ordinary host access. It sees those that AddressSanitizer traps, so it
  *  poisons the bytes that it wants to hear of, and those that fault, as device addresses do. */
-#ifndef PITFALLS_SIM_HOST_ACCESS_H
-#define PITFALLS_SIM_HOST_ACCESS_H
+#pragma once
 
 #include "sim/device/device.h"
 
@@ -24,5 +23,3 @@ void host_add_stand_in(void *start, size_t size, const char *symbol);
 const char *host_stand_in_at(uint64_t address);
 void host_report_stray(device *gpu, host_access access);
 void host_report_second_free(device *gpu, uint64_t address, ptx_position line);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Turns UBSan's array index checks into findings. They see what AddressSanitizer cannot: an index
  *  that leaves an array but stays inside the struct or outer array around it. */
-#ifndef PITFALLS_SIM_HOST_BOUNDS_H
-#define PITFALLS_SIM_HOST_BOUNDS_H
+#pragma once
 
 #include "sim/device/device.h"
 
@@ -15,5 +14,3 @@ bool bounds_have_failed(void);
 /** Whether a stray access is the one whose index check has just failed, and so is reported. If
  *  that finding could not name its array, the access's address may do so now. */
 bool bounds_explain(device *gpu, host_access access);
-
-#endif

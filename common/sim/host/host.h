@@ -3,11 +3,8 @@
  *
  *  They need a program that is built with AddressSanitizer, and only a front that names this table
  *  links them. Signals and the sanitizer belong to the process, so they serve one device. */
-#ifndef PITFALLS_SIM_HOST_HOST_H
-#define PITFALLS_SIM_HOST_HOST_H
+#pragma once
 
 #include "sim/device/options.h"
 
 extern const host_hooks host_checks;
-
-#endif

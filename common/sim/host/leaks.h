@@ -1,7 +1,6 @@
 /** @file
  *  The `leak` notes, for device and host memory that the program never frees. */
-#ifndef PITFALLS_SIM_HOST_LEAKS_H
-#define PITFALLS_SIM_HOST_LEAKS_H
+#pragma once
 
 #include "sim/device/device.h"
 
@@ -9,5 +8,3 @@
 void leaks_count(const volatile void *block, long blocks, long bytes);
 void leaks_report(device *gpu);
 void leaks_excuse(device *gpu);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Finds the user's own source line behind a host call or access. Frames in the simulator, in
  *  nvcc's stubs and in toolkit or system headers are passed over. The caller holds the device. */
-#ifndef PITFALLS_SIM_HOST_LINES_H
-#define PITFALLS_SIM_HOST_LINES_H
+#pragma once
 
 #include "base/library_files.h"
 #include "sim/ptx/module.h"
@@ -13,5 +12,3 @@ void host_lines_start(library_files *files, const char *moved_folders);
 ptx_position host_line_of(const void *address);
 /** That line, if `caller` is not NULL and has one; else the innermost on the thread's stack. */
 ptx_position host_line(const void *caller);
-
-#endif

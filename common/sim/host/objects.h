@@ -1,7 +1,6 @@
 /** @file
  *  The variable or allocation that an address in host code belongs to, or has strayed from. */
-#ifndef PITFALLS_SIM_HOST_OBJECTS_H
-#define PITFALLS_SIM_HOST_OBJECTS_H
+#pragma once
 
 #include "sim/check/naming.h"
 #include "sim/device/device.h"
@@ -26,5 +25,3 @@ bool host_is_freed(uint64_t address);
 phrase host_element(const host_object *self, uint64_t address, ptx_position used_at);
 /** "6 elements" or "24 bytes", to match host_element(). */
 phrase host_extent(const host_object *self, ptx_position used_at);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  What a host source line calls things, read from its text. Where the text does not make it plain,
  *  there is no answer. The caller holds the device, and the strings last as long as the program. */
-#ifndef PITFALLS_SIM_HOST_SOURCE_NAMES_H
-#define PITFALLS_SIM_HOST_SOURCE_NAMES_H
+#pragma once
 
 #include "sim/ptx/module.h"
 
@@ -14,5 +13,3 @@ const char *source_created_name(ptx_position line);
 /** The size of the elements of a pointer or array that is declared with a basic type, at or most
  *  nearly above a line, else below it; or 0. */
 uint32_t source_element_size(ptx_position near, const char *name);
-
-#endif

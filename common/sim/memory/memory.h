@@ -3,8 +3,7 @@
  *
  *  Allocations lie far apart and their addresses are not reused, so an address tells which
  *  allocation a pointer came from even when it has strayed or is stale. */
-#ifndef PITFALLS_SIM_MEMORY_MEMORY_H
-#define PITFALLS_SIM_MEMORY_MEMORY_H
+#pragma once
 
 #include "sim/memory/region.h"
 
@@ -33,5 +32,3 @@ bool is_host_address(uint64_t address);
 region *memory_first_live(const memory *self);
 /** The bytes in live regions. */
 uint64_t memory_used(const memory *self);
-
-#endif

@@ -3,8 +3,7 @@
  *
  *  The simulator sees no host stores, so managed and pinned memory starts out filled with the
  *  pattern, and a word counts as never-written for as long as it holds it. */
-#ifndef PITFALLS_SIM_MEMORY_REGION_H
-#define PITFALLS_SIM_MEMORY_REGION_H
+#pragma once
 
 #include "sim/ptx/module.h"
 
@@ -116,5 +115,3 @@ unset_value region_unset_at(const region *self, uint64_t offset, unsigned size);
 void region_mark(region *self, uint64_t offset, unsigned size, unset_value unset);
 /** Records that a range has been written. */
 void region_mark_set(region *self, uint64_t offset, uint64_t size);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  Reads the entries of `.debug_info`, DWARF versions 2 to 4, keeping the attributes that name
  *  variables. Libraries for DWARF want an object file, and PTX holds only the sections' bytes. */
-#ifndef PITFALLS_SIM_PTX_DWARF_H
-#define PITFALLS_SIM_PTX_DWARF_H
+#pragma once
 
 #include "sim/ptx/parser.h"
 
@@ -63,5 +62,3 @@ uint64_t dwarf_take(dwarf_cursor *from, size_t size);
 uint64_t dwarf_take_leb(dwarf_cursor *from);
 /** Takes `size` bytes, or as many as are left. */
 dwarf_cursor dwarf_take_block(dwarf_cursor *from, uint64_t size);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Constant expressions, which follow C's precedence and are evaluated in 64 bits. */
-#ifndef PITFALLS_SIM_PTX_EXPRESSION_H
-#define PITFALLS_SIM_PTX_EXPRESSION_H
+#pragma once
 
 #include "sim/ptx/lexer.h"
 
@@ -19,5 +18,3 @@ int64_t parse_offset(ptx_lexer *in);
 bool constant_is_float(ptx_constant value);
 /** The value as TOKEN_FLOAT32 or TOKEN_FLOAT64. */
 ptx_constant constant_to_float(ptx_constant value, ptx_token_kind kind);
-
-#endif

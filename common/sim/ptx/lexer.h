@@ -2,8 +2,7 @@
  *  PTX text as tokens, and the first error in it.
  *
  *  After an error every token is TOKEN_END, so the parser unwinds without testing each call. */
-#ifndef PITFALLS_SIM_PTX_LEXER_H
-#define PITFALLS_SIM_PTX_LEXER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -76,5 +75,3 @@ void lexer_ascend(ptx_lexer *self);
 /** Records an error at a token, unless there is one already, and ends the text. */
 void lexer_fail(ptx_lexer *self, ptx_token at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-#endif

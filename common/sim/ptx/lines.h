@@ -1,7 +1,6 @@
 /** @file
  *  `.loc` and `.file`. The files are named last, so positions are completed after the parse. */
-#ifndef PITFALLS_SIM_PTX_LINES_H
-#define PITFALLS_SIM_PTX_LINES_H
+#pragma once
 
 #include "base/table.h"
 #include "sim/ptx/lexer.h"
@@ -29,5 +28,3 @@ ptx_position lines_pending(const ptx_lines *self);
 void lines_complete(ptx_lines *self, ptx_module *module);
 /** The name of a file, or NULL. */
 const char *lines_file(const ptx_lines *self, uint64_t number);
-
-#endif

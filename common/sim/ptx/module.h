@@ -1,7 +1,6 @@
 /** @file
  *  Reads PTX text, and its DWARF, into a module. */
-#ifndef PITFALLS_SIM_PTX_MODULE_H
-#define PITFALLS_SIM_PTX_MODULE_H
+#pragma once
 
 #include "sim/ptx/demangle.h"
 #include "sim/ptx/syntax.h"
@@ -13,5 +12,3 @@ ptx_module *ptx_parse(const char *text, size_t length, char **error);
 ptx_module *ptx_parse_moved(const char *text, size_t length, const char *moves, char **error);
 /** Frees a module; NULL is allowed. */
 void ptx_module_free(ptx_module *module);
-
-#endif

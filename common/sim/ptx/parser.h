@@ -1,8 +1,7 @@
 /** @file
  *  The state of one parse, which descends the grammar: module.c, then variables.c and
  *  instruction.c. Each function is named after the rule that it reads. */
-#ifndef PITFALLS_SIM_PTX_PARSER_H
-#define PITFALLS_SIM_PTX_PARSER_H
+#pragma once
 
 #include "base/text.h"
 #include "sim/ptx/lines.h"
@@ -64,5 +63,3 @@ static inline void bytes_append(ptx_bytes *self, uint64_t value, unsigned size)
     for (unsigned i = 0; i < size; i++, value >>= 8)
         APPEND(self->bytes, self->size, (uint8_t)value);
 }
-
-#endif

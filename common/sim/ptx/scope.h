@@ -1,7 +1,6 @@
 /** @file
  *  What each name means, in the module and in the nested blocks of a function. */
-#ifndef PITFALLS_SIM_PTX_SCOPE_H
-#define PITFALLS_SIM_PTX_SCOPE_H
+#pragma once
 
 #include "base/table.h"
 #include "sim/ptx/lexer.h"
@@ -74,5 +73,3 @@ uint32_t scope_register(ptx_scope *self, ptx_name *name, const ptx_binding *decl
 void scope_use_label(ptx_scope *self, ptx_operand *operand, ptx_token at);
 /** After a function: fails if it used a name that it never declared. */
 void scope_check_labels(ptx_scope *self, ptx_lexer *in);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  A PTX module as the parser leaves it: names resolved, nothing interpreted. */
-#ifndef PITFALLS_SIM_PTX_SYNTAX_H
-#define PITFALLS_SIM_PTX_SYNTAX_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -183,5 +182,3 @@ unsigned ptx_type_size(ptx_type type);
 const char *ptx_type_name(ptx_type type);
 /** Whether an instruction has a modifier, given without its dot. */
 bool ptx_has(const ptx_instruction *instruction, const char *modifier);
-
-#endif

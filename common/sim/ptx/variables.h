@@ -1,7 +1,6 @@
 /** @file
  *  Declarations of variables, registers and parameters, with their initialisers. */
-#ifndef PITFALLS_SIM_PTX_VARIABLES_H
-#define PITFALLS_SIM_PTX_VARIABLES_H
+#pragma once
 
 #include "sim/ptx/parser.h"
 
@@ -19,5 +18,3 @@ bool parse_attribute(ptx_parser *self);
 void parse_variables(ptx_parser *self, ptx_linkage linkage);
 /** One parameter or result, which is added to the function. */
 void parse_parameter(ptx_parser *self);
-
-#endif

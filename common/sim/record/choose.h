@@ -1,7 +1,6 @@
 /** @file
  *  Decides which accesses of a history are worth a picture, and writes their scenes to a file. */
-#ifndef PITFALLS_SIM_RECORD_CHOOSE_H
-#define PITFALLS_SIM_RECORD_CHOOSE_H
+#pragma once
 
 #include "protocol/finding.h"
 #include "sim/record/history.h"
@@ -10,5 +9,3 @@
 bool illustrate_finding(const history *past, const finding *item, int file);
 /** Shows how one block uses its first few arrays. */
 void survey_block(const history *past, uint64_t block, int file);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  A region as an array of elements, and their values in writing. */
-#ifndef PITFALLS_SIM_RECORD_ELEMENTS_H
-#define PITFALLS_SIM_RECORD_ELEMENTS_H
+#pragma once
 
 #include "sim/check/naming.h"
 
@@ -18,5 +17,3 @@ phrase value_text(const ptx_source_name *view, ptx_type accessed, const uint8_t 
 bool is_never_written(const region *array, uint64_t offset, uint32_t size);
 /** Why an access is not made, as a clause to follow its element: "which has been freed". */
 const char *fault_remark(enum fault_cause cause);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  The latest accesses and barriers of one launch, from which its scenes are taken. */
-#ifndef PITFALLS_SIM_RECORD_HISTORY_H
-#define PITFALLS_SIM_RECORD_HISTORY_H
+#pragma once
 
 #include "base/table.h"
 #include "sim/record/elements.h"
@@ -58,5 +57,3 @@ ptx_source_name access_view(const history *self, const history_entry *access);
 /** Both are flattened. */
 unsigned lane_thread(lane_access at);
 int64_t lane_element(const history *self, lane_access at);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  The observer behind `pitfalls trace` and the pictures. A run that asks for neither has no
  *  recorder, and pays nothing for them. */
-#ifndef PITFALLS_SIM_RECORD_RECORDER_H
-#define PITFALLS_SIM_RECORD_RECORDER_H
+#pragma once
 
 #include "protocol/finding.h"
 #include "sim/event/observer.h"
@@ -19,5 +18,3 @@ typedef struct record_options {
  *  a sentence for the caller to free. */
 observer *recorder_create(const record_options *options, const finding_list *findings,
                           char **error);
-
-#endif

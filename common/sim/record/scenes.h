@@ -1,7 +1,6 @@
 /** @file
  *  Makes a scene of each kind from a launch's history. The caller frees it and its items. */
-#ifndef PITFALLS_SIM_RECORD_SCENES_H
-#define PITFALLS_SIM_RECORD_SCENES_H
+#pragma once
 
 #include "protocol/scene.h"
 #include "sim/record/history.h"
@@ -32,5 +31,3 @@ scene *scene_create(const history *past, const history_entry *about, picture_kin
                     picture_rank rank, phrase title);
 /** Sets the first or the second line to quote. */
 void scene_quote(scene *self, unsigned which, const site *where);
-
-#endif

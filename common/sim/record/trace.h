@@ -1,7 +1,6 @@
 /** @file
  *  Writes the accesses and barriers that a filter wants, as they happen. */
-#ifndef PITFALLS_SIM_RECORD_TRACE_H
-#define PITFALLS_SIM_RECORD_TRACE_H
+#pragma once
 
 #include "sim/event/observer.h"
 
@@ -20,5 +19,3 @@ void trace_access(tracer *self, const warp_access *access);
 void trace_updated(tracer *self, const warp_access *access);
 void trace_fault(tracer *self, const access_fault *fault);
 void trace_barrier(tracer *self, const barrier_event *barrier);
-
-#endif

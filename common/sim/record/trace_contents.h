@@ -1,7 +1,6 @@
 /** @file
  *  The elements of a shared array that a filter wants, a row at a time. */
-#ifndef PITFALLS_SIM_RECORD_TRACE_CONTENTS_H
-#define PITFALLS_SIM_RECORD_TRACE_CONTENTS_H
+#pragma once
 
 #include "protocol/trace_filter.h"
 #include "sim/record/elements.h"
@@ -19,5 +18,3 @@ contents contents_open(const launch *config, const trace_filter *filter, const r
                        ptx_type accessed);
 /** "sums[0] to sums[31]: all 2". */
 phrase contents_take_row(contents *self);
-
-#endif

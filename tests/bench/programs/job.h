@@ -1,7 +1,6 @@
 /** @file
  *  One kernel launch, as the CUDA and the OpenCL build of the benchmark both run it. */
-#ifndef PITFALLS_BENCH_JOB_H
-#define PITFALLS_BENCH_JOB_H
+#pragma once
 
 #include <stddef.h>
 
@@ -24,6 +23,4 @@ void run_job(const job *work, const char *option);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

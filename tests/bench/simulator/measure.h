@@ -1,7 +1,6 @@
 /** @file
  *  Runs one thing for the benchmark, checks its result, and says what it cost. */
-#ifndef PITFALLS_BENCH_MEASURE_H
-#define PITFALLS_BENCH_MEASURE_H
+#pragma once
 
 #include "judge/diagnosis.h"
 #include "os/files.h"
@@ -32,5 +31,3 @@ cost measure_chapter(bench *self, bool optimize);
 cost measure_peer(bench *self, const char *const *command);
 /** Prints the edit loop's table. */
 void measure_edit_loop(bench *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Seeded values for the programs that are run on a GPU and on the simulator. */
-#ifndef PITFALLS_TESTS_HARDWARE_PROGRAMS_SAMPLE_H
-#define PITFALLS_TESTS_HARDWARE_PROGRAMS_SAMPLE_H
+#pragma once
 
 #include <stdint.h>
 #include <stdio.h>
@@ -26,5 +25,3 @@ static inline void finish_or_exit(void)
         exit(EXIT_FAILURE);
     }
 }
-
-#endif

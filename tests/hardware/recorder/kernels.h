@@ -1,7 +1,6 @@
 /** @file
  *  Runs forms on a real GPU. */
-#ifndef PITFALLS_TESTS_HARDWARE_RECORDER_KERNELS_H
-#define PITFALLS_TESTS_HARDWARE_RECORDER_KERNELS_H
+#pragma once
 
 #include "hardware/forms.h"
 
@@ -11,5 +10,3 @@ void kernels_write(const form_list *forms, FILE *out);
 /** Runs the compiled module, and writes the raw answers: the card's name on a line, then for each
  *  form its text on a line and a column for each result. Returns NULL, or the name of an error. */
 const char *kernels_run(const form_list *forms, const char *cubin, FILE *out);
-
-#endif

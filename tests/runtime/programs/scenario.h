@@ -7,8 +7,7 @@
  *      // => prints: TEXT             the standard output has TEXT
  *      // => ends: N                  the exit status, or 128 plus the signal; otherwise it is 0
  *      // => with: NAME=VALUE         it runs with this in its environment */
-#ifndef PITFALLS_TESTS_SCENARIO_H
-#define PITFALLS_TESTS_SCENARIO_H
+#pragma once
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,5 +55,3 @@ int main(int count, char **arguments)
     return 2;
 }
 /** @endcond */
-
-#endif

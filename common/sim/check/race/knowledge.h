@@ -4,8 +4,7 @@
  *  Vector clocks would need an entry for each of millions of threads. Here knowledge is a node of
  *  a graph that only grows, so passing it on takes constant time, and the graph is searched only
  *  when two accesses conflict and no barrier orders them. */
-#ifndef PITFALLS_SIM_CHECK_RACE_KNOWLEDGE_H
-#define PITFALLS_SIM_CHECK_RACE_KNOWLEDGE_H
+#pragma once
 
 #include "sim/event/observer.h"
 
@@ -56,5 +55,3 @@ knowledge knowledge_join(knowledge_graph *self, knowledge a, knowledge b);
 /** Whether `known` includes an access. */
 bool knowledge_covers(knowledge_graph *self, knowledge known, stamped_access asked);
 void knowledge_forget(knowledge_graph *self);
-
-#endif

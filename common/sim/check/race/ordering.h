@@ -4,8 +4,7 @@
  *  One clock ticks whenever threads synchronise or another block takes over, and an access is
  *  stamped with the time, its site and its thread. Barriers and `__syncwarp` are a time for each
  *  block and warp. Fences and flags, which are rare, are a graph: see knowledge.h. */
-#ifndef PITFALLS_SIM_CHECK_RACE_ORDERING_H
-#define PITFALLS_SIM_CHECK_RACE_ORDERING_H
+#pragma once
 
 #include "sim/check/race/knowledge.h"
 
@@ -78,5 +77,3 @@ void ordering_acquire(ordering *self, unsigned thread, knowledge flag);
 
 /** Whether an access of this launch precedes what a thread of the current block does now. */
 bool ordering_precedes(ordering *self, stamp earlier, bool is_shared, unsigned thread);
-
-#endif

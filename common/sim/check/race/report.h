@@ -1,7 +1,6 @@
 /** @file
  *  Turns conflicts into findings. All the conflicts of one topic on one array are one finding. */
-#ifndef PITFALLS_SIM_CHECK_RACE_REPORT_H
-#define PITFALLS_SIM_CHECK_RACE_REPORT_H
+#pragma once
 
 #include "sim/check/checker.h"
 #include "sim/check/race/shadow.h"
@@ -29,5 +28,3 @@ typedef struct race_log {
 void race_report(race_log *self, const conflict *found);
 /** Settles the launch's findings, now that all its conflicts are known, and empties the log. */
 void race_conclude(race_log *self);
-
-#endif

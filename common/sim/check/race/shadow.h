@@ -5,8 +5,7 @@
  *  mapped when it is first needed, so an array that is only written has no table of reads. A row of
  *  ROW_LANES cells that neighbouring lanes have touched together needs only the first one's stamp.
  */
-#ifndef PITFALLS_SIM_CHECK_RACE_SHADOW_H
-#define PITFALLS_SIM_CHECK_RACE_SHADOW_H
+#pragma once
 
 #include "sim/check/race/ordering.h"
 
@@ -99,5 +98,3 @@ static inline stamp *shadow_cell(shadow *self, shadow_table which, uint64_t cell
         shadow_split(self, which, cell / ROW_LANES);
     return &self->cells[which][cell];
 }
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  An interval tree, to find the latest of many ranges that overlaps another. It is a treap ordered
  *  by start, whose nodes the caller owns. An empty tree is NULL. */
-#ifndef PITFALLS_SIM_CHECK_STREAM_INTERVALS_H
-#define PITFALLS_SIM_CHECK_STREAM_INTERVALS_H
+#pragma once
 
 #include "sim/check/stream/spans.h"
 
@@ -24,5 +23,3 @@ interval *intervals_remove(interval *root, const interval *node);
  */
 const interval *intervals_latest(const interval *root, span range, const interval *best,
                                  interval_test *test, void *context);
-
-#endif

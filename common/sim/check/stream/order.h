@@ -1,8 +1,7 @@
 /** @file
  *  Vector clocks, which say what work the host or a stream is sure to come after. They are sparse:
  *  an operation costs what its second clock holds, however many streams there are. */
-#ifndef PITFALLS_SIM_CHECK_STREAM_ORDER_H
-#define PITFALLS_SIM_CHECK_STREAM_ORDER_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -31,5 +30,3 @@ void vector_clock_join(vector_clock *self, const vector_clock *other);
 bool vector_clock_follows(const vector_clock *self, const vector_clock *other);
 /** Frees the entries and goes back to the start. */
 void vector_clock_clear(vector_clock *self);
-
-#endif

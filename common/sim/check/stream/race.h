@@ -1,8 +1,7 @@
 /** @file
  *  Finds work in two streams, or in a stream and on the host, that touches the same bytes in no
  *  certain order. It keeps the bytes of each piece of work until the host has waited for it. */
-#ifndef PITFALLS_SIM_CHECK_STREAM_RACE_H
-#define PITFALLS_SIM_CHECK_STREAM_RACE_H
+#pragma once
 
 #include "sim/check/reporter.h"
 #include "sim/check/stream/order.h"
@@ -64,5 +63,3 @@ void stream_checker_guard_registered(stream_checker *self, bool is_on);
  *  if `watches_device`, and host-visible memory always. `now` must outlive it. */
 observer *stream_observer_create(stream_checker *checker, stream_work work, const vector_clock *now,
                                  bool watches_device);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Exact sets of bytes, as sorted ranges of offsets. */
-#ifndef PITFALLS_SIM_CHECK_STREAM_SPANS_H
-#define PITFALLS_SIM_CHECK_STREAM_SPANS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -29,5 +28,3 @@ bool spans_meet(const span_list *a, const span_list *b, uint64_t *first);
 bool spans_cover(const span_list *whole, const span_list *part);
 /** Frees the ranges and empties the list. */
 void spans_clear(span_list *self);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Where each slot is read and written, and what its value is used for. */
-#ifndef PITFALLS_SIM_CODE_DECODE_DATAFLOW_H
-#define PITFALLS_SIM_CODE_DECODE_DATAFLOW_H
+#pragma once
 
 #include "sim/code/linkage.h"
 
@@ -26,5 +25,3 @@ slot *op_input(op *at, size_t index);
 size_t op_output_count(const op *at);
 /** One of the slots that an operation writes; 0 if absent. */
 slot *op_output(op *at, size_t index);
-
-#endif

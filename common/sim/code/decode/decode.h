@@ -9,12 +9,9 @@
  *  Throughout, every target is an OP_JOIN, operations stay in the order of their instructions, and
  *  no pass adds, removes or moves an access. Until slots_assign(), a slot is one entry of `slots`
  *  whatever its width. What is unsupported becomes an OP_UNSUPPORTED, refused only if reached. */
-#ifndef PITFALLS_SIM_CODE_DECODE_DECODE_H
-#define PITFALLS_SIM_CODE_DECODE_DECODE_H
+#pragma once
 
 #include "sim/code/linkage.h"
 
 /** A function, decoded on first use, as are the functions that it calls by name. */
 const decoded_function *decode_function(program *whole, symbol *function);
-
-#endif

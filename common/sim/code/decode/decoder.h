@@ -1,7 +1,6 @@
 /** @file
  *  The state of decoding one function, and the making of its operations and slots. */
-#ifndef PITFALLS_SIM_CODE_DECODE_DECODER_H
-#define PITFALLS_SIM_CODE_DECODE_DECODER_H
+#pragma once
 
 #include "sim/code/linkage.h"
 
@@ -52,5 +51,3 @@ void emit_alu(decoder *self, const char *opcode, const char *modifier, ptx_type 
               slot a, slot b);
 /** Adds a move that takes `from` as a `type` and extends or narrows it to fit `to`. */
 void emit_move(decoder *self, slot to, slot from, ptx_type type);
-
-#endif

@@ -1,7 +1,6 @@
 /** @file
  *  Where a function's parameters and variables live, and its instructions' operands as slots. */
-#ifndef PITFALLS_SIM_CODE_DECODE_OPERANDS_H
-#define PITFALLS_SIM_CODE_DECODE_OPERANDS_H
+#pragma once
 
 #include "sim/code/decode/decoder.h"
 
@@ -18,5 +17,3 @@ slot read_operand(decoder *self, const ptx_operand *operand, ptx_type type);
 slot result_operand(decoder *self, const ptx_operand *operand, ptx_type type, bool indirectly);
 /** Moves the pending results into their registers. */
 void commit_results(decoder *self);
-
-#endif

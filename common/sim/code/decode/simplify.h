@@ -1,7 +1,6 @@
 /** @file
  *  The passes that make code quicker, less those in `omitted`, a set of decoder_pass. */
-#ifndef PITFALLS_SIM_CODE_DECODE_SIMPLIFY_H
-#define PITFALLS_SIM_CODE_DECODE_SIMPLIFY_H
+#pragma once
 
 #include "sim/code/linkage.h"
 
@@ -11,5 +10,3 @@ void simplify(decoded_function *made, unsigned omitted);
  *  value a register of its own. Most live for a few operations, and by sharing slots they keep a
  *  frame small enough for the processor's nearest cache. */
 void slots_assign(decoded_function *made, unsigned omitted);
-
-#endif

@@ -6,12 +6,9 @@
  *  that operation, since lanes that meet there run it together. The rest belongs to the operation
  *  that the edge leaves, or to one way out of a branch. A thread's count is therefore exact. A
  *  warp's also depends on where its lanes meet, as on a card. */
-#ifndef PITFALLS_SIM_CODE_DECODE_TALLY_H
-#define PITFALLS_SIM_CODE_DECODE_TALLY_H
+#pragma once
 
 #include "sim/code/code.h"
 
 /** Sets `tally`, `passed`, `opening` and `first_instructions`, once the operations are final. */
 void tally_instructions(decoded_function *made);
-
-#endif

@@ -1,8 +1,7 @@
 /** @file
  *  What the GPU benchmarks share. Each includes one solution's `fast.cu`, to time its kernels
  *  without the allocations and transfers around them. */
-#ifndef PITFALLS_TESTS_BENCH_GPU_TUNED_BENCH_H
-#define PITFALLS_TESTS_BENCH_GPU_TUNED_BENCH_H
+#pragma once
 
 #include <functional>
 #include <stddef.h>
@@ -39,5 +38,3 @@ bool bench_layout(bench_arrays arrays);
 bool bench_division(bench_arrays arrays);
 /** Chapter 04's sum, beside CUB. True if every row is good. */
 bool bench_sum(bench_arrays arrays);
-
-#endif

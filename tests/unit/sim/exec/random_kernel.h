@@ -1,12 +1,9 @@
 /** @file
  *  Random kernels in the style of `-G` code, with strays and never-written values but no races. */
-#ifndef PITFALLS_TESTS_UNIT_SIM_EXEC_RANDOM_KERNEL_H
-#define PITFALLS_TESTS_UNIT_SIM_EXEC_RANDOM_KERNEL_H
+#pragma once
 
 /** The most threads that its one block may have. */
 enum { RANDOM_KERNEL_THREADS = 80 };
 
 /** A module for rig_create(), with a line for each statement. The caller frees it. */
 char *random_kernel(unsigned short seed);
-
-#endif

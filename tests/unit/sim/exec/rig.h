@@ -1,7 +1,6 @@
 /** @file
  *  Runs a PTX kernel `k(in, out)` straight through the executor. */
-#ifndef PITFALLS_TESTS_UNIT_SIM_EXEC_RIG_H
-#define PITFALLS_TESTS_UNIT_SIM_EXEC_RIG_H
+#pragma once
 
 #include "sim/exec/executor.h"
 
@@ -35,5 +34,3 @@ void rig_destroy(rig *self);
 launch_result rig_run(rig *self, observer *listener);
 /** A word of `out`. */
 uint32_t rig_word(const rig *self, unsigned index);
-
-#endif

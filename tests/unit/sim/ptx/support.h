@@ -1,7 +1,6 @@
 /** @file
  *  PTX for the parser's tests. */
-#ifndef PITFALLS_TESTS_UNIT_SIM_PTX_SUPPORT_H
-#define PITFALLS_TESTS_UNIT_SIM_PTX_SUPPORT_H
+#pragma once
 
 #include "sim/ptx/module.h"
 
@@ -17,5 +16,3 @@ extern const char ptx_optimised_sample[];
 ptx_module *parse_or_fail(const char *text);
 /** Parses a kernel `k` whose body is given. */
 ptx_module *parse_body(const char *body);
-
-#endif
