@@ -1,5 +1,7 @@
 #include "answer/markdown.h"
 
+#include "base/text.h"
+
 #include <cmark-gfm-core-extensions.h>
 #include <stdbool.h>
 
@@ -45,9 +47,8 @@ char *markdown_span(const char *text)
     return g_strconcat(fence, gap, text, gap, fence, NULL);
 }
 
-static gboolean write_word(const GMatchInfo *match, GString *safe, void *unused)
+static gboolean write_word(const GMatchInfo *match, GString *safe, UNUSED void *unused)
 {
-    (void)unused;
     g_autofree char *quoted = g_match_info_fetch(match, 1), *word = g_match_info_fetch(match, 0);
     // Beside Markdown's own markup, forums give a meaning to # @ and $.
     bool is_markup = strpbrk(word, "\\`*_<>[]|#@&~$");

@@ -51,10 +51,7 @@ void reply_heading(reply *self, const char *title)
 
 void reply_paragraph(reply *self, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = text_vformat(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
     g_autofree char *printable = prose_printable(text);
     g_autofree char *safe = self->markdown ? markdown_text(printable) : NULL;
     separate(self);

@@ -18,18 +18,17 @@ struct library_files {
 static char *real_path(const char *path)
 {
     char *real = realpath(path, NULL);
-    return real ? real : text_format("%s", path);
+    return real ? real : text_copy(path);
 }
 
 library_files *library_files_create(const char *folders)
 {
     library_files *self = allocate(1, sizeof *self);
     self->owners.record_size = sizeof(owner);
-    char *lines = text_format("%s", folders ? folders : "");
+    AUTO_FREE char *lines = text_copy(folders ? folders : "");
     char *rest = NULL;
     for (char *line = strtok_r(lines, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
         APPEND(self->folders, self->folder_count, real_path(line));
-    free(lines);
     return self;
 }
 
@@ -45,13 +44,12 @@ void library_files_destroy(library_files *self)
 static owner owner_of(const library_files *self, const char *path)
 {
     owner found = OWNER_USER;
-    char *real = real_path(path);
+    AUTO_FREE char *real = real_path(path);
     for (size_t i = 0; i < self->folder_count; i++) {
         size_t length = strlen(self->folders[i]);
         if (!strncmp(real, self->folders[i], length) && (real[length] == '/' || !real[length]))
             found = OWNER_LIBRARY;
     }
-    free(real);
     return found;
 }
 

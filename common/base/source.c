@@ -23,7 +23,7 @@ source_file source_read(const char *path)
     if (!in)
         return self;
 
-    char *line = NULL;
+    AUTO_FREE char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, in) >= 0) {
         const char *start = line;
@@ -31,7 +31,6 @@ source_file source_read(const char *path)
             start += strlen(byte_order_mark);
         APPEND(self.lines, self.count, text_format("%.*s", (int)strcspn(start, "\r\n"), start));
     }
-    free(line);
     fclose(in);
     return self;
 }
@@ -75,5 +74,5 @@ char *source_quote(const char *path, unsigned line)
 char *source_place(const char *path, unsigned line)
 {
     const char *name = path && *path ? basename(path) : "(no source)";
-    return made_printable(line ? text_format("%s:%u", name, line) : text_format("%s", name));
+    return made_printable(line ? text_format("%s:%u", name, line) : text_copy(name));
 }

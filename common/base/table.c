@@ -39,7 +39,7 @@ static table_entry **slot_of(const hash_table *self, const void *key, size_t len
 
 static void enlarge(hash_table *self)
 {
-    table_entry **old = self->slots;
+    AUTO_FREE table_entry **old = self->slots;
     size_t old_capacity = self->capacity;
     self->capacity = old_capacity ? 2 * old_capacity : FIRST_CAPACITY;
     self->slots = allocate(self->capacity, sizeof(table_entry *));
@@ -48,7 +48,6 @@ static void enlarge(hash_table *self)
         if (entry)
             *slot_of(self, entry->record + self->record_size, entry->length, entry->hash) = entry;
     }
-    free(old);
 }
 
 void *table_record(hash_table *self, const void *key, size_t length)

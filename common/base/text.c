@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 void out_of_memory(void)
 {
@@ -40,11 +40,12 @@ char *text_vformat(const char *format, va_list arguments)
 
 char *text_format(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
-    va_end(arguments);
-    return text;
+    return TEXT_OF_ARGUMENTS(format);
+}
+
+char *text_copy(const char *text)
+{
+    return text ? required(strdup(text)) : NULL;
 }
 
 FILE *text_stream(char **text, size_t *size)

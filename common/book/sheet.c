@@ -1,5 +1,6 @@
 #include "book/sheet.h"
 
+#include "base/text.h"
 #include "os/files.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -248,10 +249,7 @@ void sheet_add(sheet *self, const char *markdown)
 
 void sheet_add_html(sheet *self, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *html = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *html = TEXT_OF_ARGUMENTS(format);
     g_string_append_printf(self->text, "\n\\htmlonly[block]\n%s\n\\endhtmlonly\n\n", html);
 }
 

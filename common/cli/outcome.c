@@ -4,7 +4,6 @@
 #include "cli/terminal.h"
 #include "os/files.h"
 #include "render/finding_print.h"
-#include "toolchain/compile.h"
 
 const option_spec report_options[] = {
     {"json", 0, "FILE", "write the report to FILE as JSON too"},

@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include "base/prose.h"
+#include "base/text.h"
 
 #include <unistd.h>
 
@@ -29,15 +30,11 @@ bool terminal_has_colour(FILE *out)
 
 void terminal_print(FILE *out, tone style, const char *format, ...)
 {
-    bool coloured = style != TONE_PLAIN && terminal_has_colour(out);
-    if (coloured)
-        fprintf(out, "\033[%sm", tone_codes[style]);
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(out, format, arguments);
-    va_end(arguments);
-    if (coloured)
-        fputs("\033[0m", out);
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
+    if (style != TONE_PLAIN && terminal_has_colour(out))
+        fprintf(out, "\033[%sm%s\033[0m", tone_codes[style], text);
+    else
+        fputs(text, out);
 }
 
 void terminal_wrap(FILE *out, const char *text, const char *indent)
@@ -48,10 +45,7 @@ void terminal_wrap(FILE *out, const char *text, const char *indent)
 
 void terminal_warn(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
     g_autofree char *printable = prose_printable(text);
     terminal_progress_end();
     terminal_print(stderr, TONE_CAUTION, "warning: ");
@@ -62,22 +56,16 @@ void terminal_next(FILE *out, const char *format, ...)
 {
     if (is_set("PITFALLS_NO_NEXT"))
         return;
-    va_list arguments;
-    va_start(arguments, format);
+    g_autofree char *step = TEXT_OF_ARGUMENTS(format);
     terminal_print(out, TONE_STRONG, "Next: ");
-    vfprintf(out, format, arguments);
-    fputc('\n', out);
-    va_end(arguments);
+    fprintf(out, "%s\n", step);
 }
 
 void terminal_progress(const char *format, ...)
 {
     if (!terminal_takes_codes(stderr))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = TEXT_OF_ARGUMENTS(format);
     terminal_progress_end();
     // A line that wrapped could not be wiped.
     terminal_print(stderr, TONE_FAINT, "%.*s", TERMINAL_WIDTH - 1, text);

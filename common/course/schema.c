@@ -1,11 +1,10 @@
 #include "course/schema.h"
 
+#include "base/text.h"
+
 void schema_fault(schema_notes *notes, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *fault = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *fault = TEXT_OF_ARGUMENTS(format);
     strings_format(&notes->faults, "%s: %s", notes->file, fault);
 }
 

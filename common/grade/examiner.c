@@ -51,9 +51,9 @@ static char *metadata_path(const examiner *self, const chapter *lesson)
     return text_format("%s/%s.json", self->scratch, lesson->id);
 }
 
-static int open_to_all(const char *path, const struct stat *facts, int kind, struct FTW *place)
+static int open_to_all(const char *path, UNUSED const struct stat *facts, int kind,
+                       UNUSED struct FTW *place)
 {
-    (void)facts, (void)place;
     chmod(path, kind == FTW_D ? 0755 : 0644);
     return 0;
 }

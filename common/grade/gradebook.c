@@ -1,5 +1,6 @@
 #include "grade/gradebook.h"
 
+#include "base/text.h"
 #include "grade/mark.h"
 
 static json_int_t number_at(const json_t *object, const char *key)
@@ -56,9 +57,8 @@ static json_t *feedback(const json_t *mark)
     return json_string(text);
 }
 
-static void write_gradescope_row(FILE *out, json_t *row, bool is_first)
+static void write_gradescope_row(FILE *out, json_t *row, UNUSED bool is_first)
 {
-    (void)is_first;
     json_t *tests = json_array();
     const char *id;
     json_t *mark;

@@ -32,10 +32,7 @@ static json_t *bare_mark(mark_outcome outcome)
 
 json_t *mark_new(mark_outcome outcome, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *reason = text_vformat(format, arguments);
-    va_end(arguments);
+    g_autofree char *reason = TEXT_OF_ARGUMENTS(format);
     json_t *mark = bare_mark(outcome);
     json_object_set_new(mark, "reason", mark_text(reason));
     return mark;

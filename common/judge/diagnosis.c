@@ -7,7 +7,6 @@
 #include "protocol/status.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { REPORT_VERSION = 1, SIGNAL_BASE = 128 };
 

@@ -3,7 +3,6 @@
 #include "os/files.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 static json_int_t number_in(const json_t *object, const char *key)

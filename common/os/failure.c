@@ -8,10 +8,7 @@ bool fail(failure *why, exit_status status, const char *format, ...)
 {
     if (!why || why->message)
         return false;
-    va_list arguments;
-    va_start(arguments, format);
-    *why = (failure){status, text_vformat(format, arguments)};
-    va_end(arguments);
+    *why = (failure){status, TEXT_OF_ARGUMENTS(format)};
     return false;
 }
 

@@ -1,5 +1,7 @@
 #include "os/files.h"
 
+#include "base/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
@@ -141,9 +143,9 @@ void folder_list(GStrv *names, const char *path, const char *suffix)
     free(entries);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type,
+                        UNUSED struct FTW *place)
 {
-    (void)status, (void)type, (void)place;
     remove(path);
     return 0;
 }

@@ -1,5 +1,7 @@
 #include "os/machine.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -31,11 +33,8 @@ static rlim_t limit_on(int resource)
 
 bool machine_fault(failure *why, const char *format, ...)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_vprintf(text, format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = TEXT_OF_ARGUMENTS(format);
+    g_autoptr(GString) text = g_string_new(cause);
     for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
         if (limit_on(limits[i].resource) < limits[i].ordinary)
             g_string_append_printf(text, "\n`ulimit -%c %ju` limits %s here.", limits[i].option,

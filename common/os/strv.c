@@ -1,6 +1,7 @@
 #include "os/strv.h"
 
 #include "base/moves.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -21,10 +22,7 @@ void strings_add_each(GStrv *list, const char *const *items)
 
 void strings_format(GStrv *list, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *item = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *item = TEXT_OF_ARGUMENTS(format);
     STRINGS_ADD(list, item);
 }
 

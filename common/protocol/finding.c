@@ -4,19 +4,11 @@
 
 #include <stdlib.h>
 
-static char *copy_of(const char *text)
-{
-    return text ? text_format("%s", text) : NULL;
-}
-
 finding *finding_create(finding_kind kind, finding_topic topic, const char *format, ...)
 {
     finding *self = allocate(1, sizeof *self);
     *self = (finding){.type = {kind, topic}, .severity = kind_table[kind].severity, .count = 1};
-    va_list arguments;
-    va_start(arguments, format);
-    self->message = text_vformat(format, arguments);
-    va_end(arguments);
+    self->message = TEXT_OF_ARGUMENTS(format);
     return self;
 }
 
@@ -26,41 +18,31 @@ void finding_copy_location(finding *self, const finding_location *at)
         return;
     finding_location *copy = &self->locations[self->location_count++];
     *copy = *at;
-    copy->file = copy_of(at->file);
-    copy->array = copy_of(at->array);
-    copy->detail = copy_of(at->detail);
+    copy->file = text_copy(at->file);
+    copy->array = text_copy(at->array);
+    copy->detail = text_copy(at->detail);
 }
 
 void finding_locate(finding *self, finding_location at, const char *remark, ...)
 {
-    va_list arguments;
-    va_start(arguments, remark);
-    char *said = remark ? text_vformat(remark, arguments) : NULL;
-    va_end(arguments);
-    char *detail = word_location(&at, said);
+    AUTO_FREE char *said = remark ? TEXT_OF_ARGUMENTS(remark) : NULL;
+    AUTO_FREE char *detail = word_location(&at, said);
     at.detail = detail;
     finding_copy_location(self, &at);
-    free(detail);
-    free(said);
 }
 
 void finding_explain(finding *self, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *sentences = text_vformat(format, arguments);
-    va_end(arguments);
+    AUTO_FREE char *sentences = TEXT_OF_ARGUMENTS(format);
 
-    char *earlier = self->explanation;
-    self->explanation = earlier ? text_format("%s %s", earlier, sentences) : copy_of(sentences);
-    free(earlier);
-    free(sentences);
+    AUTO_FREE char *earlier = self->explanation;
+    self->explanation = earlier ? text_format("%s %s", earlier, sentences) : text_copy(sentences);
 }
 
 void finding_counts(finding *self, const char *things)
 {
     free(self->counted);
-    self->counted = copy_of(things);
+    self->counted = text_copy(things);
 }
 
 void finding_free(finding *self)

@@ -3,28 +3,20 @@
 #include "base/prose.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static json_t *text_to_json(const char *text)
 {
     if (!text)
         return json_null();
-    char *printable = prose_printable(text);
+    AUTO_FREE char *printable = prose_printable(text);
     json_t *string = json_string(printable);
-    free(printable);
     return string;
 }
 
 static const char *text_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
-}
-
-static char *copy_at(const json_t *object, const char *key)
-{
-    const char *text = text_at(object, key);
-    return text ? text_format("%s", text) : NULL;
 }
 
 static json_int_t number_at(const json_t *object, const char *key)
@@ -119,9 +111,9 @@ finding *finding_from_json(const json_t *object)
                      : json_is_true(json_object_get(object, "unjudged")) ? FINDING_UNJUDGED
                                                                          : FINDING_NOTE;
     self->id = (unsigned)number_at(object, "id");
-    self->explanation = copy_at(object, "explanation");
-    self->chapter = copy_at(object, "chapter");
-    self->counted = copy_at(object, "counted");
+    self->explanation = text_copy(text_at(object, "explanation"));
+    self->chapter = text_copy(text_at(object, "chapter"));
+    self->counted = text_copy(text_at(object, "counted"));
     if (number_at(object, "count") > 0)
         self->count = (uint64_t)number_at(object, "count");
     const json_t *locations = json_object_get(object, "locations");

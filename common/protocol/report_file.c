@@ -11,7 +11,6 @@
 #include "base/text.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,7 +24,7 @@ bool report_file_append(const char *path, uint64_t process, const finding *item,
     json_object_set_new(object, "identity", json_integer((json_int_t)item->identity));
     json_object_set_new(object, "count", json_integer((json_int_t)count));
     // The line goes out in one write, so that it cannot mix with another process's.
-    char *line = json_dumps(object, JSON_COMPACT);
+    AUTO_FREE char *line = json_dumps(object, JSON_COMPACT);
     if (!line)
         out_of_memory();
     json_decref(object);
@@ -34,7 +33,6 @@ bool report_file_append(const char *path, uint64_t process, const finding *item,
     size_t done = 0;
     for (ssize_t written; done < length && (written = write(file, line + done, length - done)) > 0;)
         done += (size_t)written;
-    free(line);
     return close(file) == 0 && done == length;
 }
 
@@ -48,7 +46,7 @@ static version *read_versions(FILE *in, size_t *count)
 {
     version *versions = grow(NULL, 0, sizeof *versions);
     hash_table numbers = {.record_size = sizeof(size_t)};
-    char *line = NULL;
+    AUTO_FREE char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, in) >= 0;) {
         json_t *object = json_loads(line, 0, NULL);
         finding *item = finding_from_json(object);
@@ -66,7 +64,6 @@ static version *read_versions(FILE *in, size_t *count)
         }
         json_decref(object);
     }
-    free(line);
     table_clear(&numbers);
     return versions;
 }
@@ -74,7 +71,7 @@ static version *read_versions(FILE *in, size_t *count)
 /** The record of findings that have the same type, headline and lines as `item`. */
 static version *alike(hash_table *known, const finding *item)
 {
-    char *key = NULL;
+    AUTO_FREE char *key = NULL;
     size_t length = 0;
     FILE *out = text_stream(&key, &length);
     fprintf(out, "%d %d %s", item->type.kind, item->type.topic, item->message);
@@ -83,7 +80,6 @@ static version *alike(hash_table *known, const finding *item)
         fprintf(out, "\n%s:%u", at->file ? at->file : "", at->line);
     fclose(out);
     version *record = table_record(known, key, length);
-    free(key);
     return record;
 }
 
@@ -101,7 +97,7 @@ void finding_list_read(finding_list *list, const char *path)
     if (!in)
         return;
     size_t count = 0;
-    version *versions = read_versions(in, &count);
+    AUTO_FREE version *versions = read_versions(in, &count);
     fclose(in);
     hash_table known = {.record_size = sizeof(version)};
     unsigned id = 0;
@@ -117,5 +113,4 @@ void finding_list_read(finding_list *list, const char *path)
         finding_list_add(list, each->item);
     }
     table_clear(&known);
-    free(versions);
 }

@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 phrase phrase_of(const char *format, ...)
 {
@@ -54,10 +53,9 @@ static void append(char **text, const char *words)
 {
     if (!words)
         return;
-    char *earlier = *text;
+    AUTO_FREE char *earlier = *text;
     *text =
         text_format("%s%s%s", earlier ? earlier : "", earlier && *words != ',' ? " " : "", words);
-    free(earlier);
 }
 
 char *word_location(const finding_location *at, const char *remark)

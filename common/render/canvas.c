@@ -32,7 +32,7 @@ static void put_text(canvas *self, point at, const char *attributes, ink colour,
 
 static void put_paragraph(canvas *self, const char *text, size_t columns, const char *attributes)
 {
-    char *wrapped = NULL;
+    AUTO_FREE char *wrapped = NULL;
     size_t size = 0;
     FILE *lines = text_stream(&wrapped, &size);
     prose_wrap(lines, text, "", columns);
@@ -42,7 +42,6 @@ static void put_paragraph(canvas *self, const char *text, size_t columns, const 
         self->y += 19;
         put_text(self, (point){CANVAS_MARGIN, self->y}, attributes, INK_PLAIN, line);
     }
-    free(wrapped);
     self->y += 12;
 }
 
@@ -79,27 +78,20 @@ char *canvas_close(canvas *self, const char *caption)
 
 void canvas_quote(canvas *self, ink colour, const char *file, unsigned line)
 {
-    char *place = source_place(file, line);
-    char *quote = source_quote(file, line);
-    char *text = text_format("%s: %s", place, quote);
+    AUTO_FREE char *place = source_place(file, line);
+    AUTO_FREE char *quote = source_quote(file, line);
+    AUTO_FREE char *text = text_format("%s: %s", place, quote);
     if (strlen(text) > QUOTE_COLUMNS)
         memcpy(text + QUOTE_COLUMNS - 3, "...", sizeof "...");
     put_text(self, (point){CANVAS_MARGIN, self->y + 14}, monospace, colour, text);
     self->y += 24;
-    free(text);
-    free(quote);
-    free(place);
 }
 
 void canvas_text(canvas *self, point at, anchor side, ink colour, const char *format, ...)
 {
     static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
-    va_end(arguments);
+    AUTO_FREE char *text = TEXT_OF_ARGUMENTS(format);
     put_text(self, at, anchors[side], colour, text);
-    free(text);
 }
 
 static void start_rectangle(canvas *self, box area, const char *fill)
@@ -119,10 +111,9 @@ void canvas_cell(canvas *self, box area, ink colour, bool dashed, const char *la
     // A digit is a little under three fifths as wide as its type is high.
     int size = (area.width - 2) * 9 / (5 * (int)strlen(label));
     size = size < LABEL_SIZE ? size : LABEL_SIZE;
-    char *attributes = text_format(" font-size=\"%d\" text-anchor=\"middle\"", size);
+    AUTO_FREE char *attributes = text_format(" font-size=\"%d\" text-anchor=\"middle\"", size);
     point middle = {area.x + area.width / 2, area.y + (area.height + size) / 2 - 1};
     put_text(self, middle, attributes, colour == INK_FAINT ? INK_FAINT : INK_PLAIN, label);
-    free(attributes);
 }
 
 void canvas_fill(canvas *self, box area, ink colour, bool strong)

@@ -42,7 +42,7 @@ static void place_nodes(layout *self)
     const scene *shown = self->shown;
     place_roots(self, true);
     place_roots(self, false);
-    size_t *order = allocate(shown->count, sizeof *order);
+    AUTO_FREE size_t *order = allocate(shown->count, sizeof *order);
     for (size_t i = 0; i < shown->count; i++)
         order[i] = i;
     qsort_r(order, shown->count, sizeof *order, compare_inputs, shown->nodes);
@@ -57,7 +57,6 @@ static void place_nodes(layout *self)
         self->starts[order[i]] = next;
         next += node->values;
     }
-    free(order);
 }
 
 /** The width of so many values. A damaged scene may put more in a sum than the tree holds. */

@@ -4,7 +4,6 @@
 #include "render/draw.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {

@@ -28,18 +28,17 @@ static const char *paint(finding_style style, const char *code)
 
 static void print_headline(FILE *out, const finding *self, finding_style style)
 {
-    char *message = prose_printable(self->message);
+    AUTO_FREE char *message = prose_printable(self->message);
     fprintf(out, "%s%s%s %s%s\n", paint(style, headings[self->severity].colour),
             headings[self->severity].label, paint(style, bold), message, paint(style, plain));
-    free(message);
 }
 
 /** Prints a place and its line, unless the location before was the same, and then the detail. */
 static void print_location(FILE *out, const finding_location *at, const char *place, int width,
                            finding_style style)
 {
-    char *quote = place ? source_quote(at->file, at->line) : NULL;
-    char *detail = prose_printable(at->detail ? at->detail : "");
+    AUTO_FREE char *quote = place ? source_quote(at->file, at->line) : NULL;
+    AUTO_FREE char *detail = prose_printable(at->detail ? at->detail : "");
     bool has_quote = quote && *quote;
     if (place) {
         const char *beside = has_quote ? quote : detail;
@@ -48,8 +47,6 @@ static void print_location(FILE *out, const finding_location *at, const char *pl
     }
     if (*detail && (has_quote || !place))
         fprintf(out, "  %*s%s\n", width, "", detail);
-    free(quote);
-    free(detail);
 }
 
 static void print_locations(FILE *out, const finding *self, finding_style style)
@@ -72,7 +69,7 @@ static void print_locations(FILE *out, const finding *self, finding_style style)
 static char *count_sentence(const finding *self)
 {
     if (self->count < 2)
-        return text_format("%s", "");
+        return text_copy("");
     if (self->count == 2)
         return text_format("It happens once more.");
     prose_number more = prose_count(self->count - 1);
@@ -83,9 +80,8 @@ static char *count_sentence(const finding *self)
 /** Wraps and frees a paragraph. */
 static void print_paragraph(FILE *out, char *text)
 {
-    char *printable = prose_printable(text);
+    AUTO_FREE char *printable = prose_printable(text);
     prose_wrap(out, printable + strspn(printable, " "), "  ", TEXT_WIDTH);
-    free(printable);
     free(text);
 }
 
@@ -107,8 +103,7 @@ void finding_print(FILE *out, const finding *self, finding_style style)
 {
     print_headline(out, self, style);
     print_locations(out, self, style);
-    char *count = count_sentence(self);
+    AUTO_FREE char *count = count_sentence(self);
     print_paragraph(out, text_format("%s %s", self->explanation ? self->explanation : "", count));
-    free(count);
     print_pointer(out, self, style);
 }

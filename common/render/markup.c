@@ -1,18 +1,17 @@
 #include "render/markup.h"
 
 #include "base/prose.h"
+#include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void markup_text(FILE *out, const char *text)
 {
-    char *printable = prose_printable(text);
+    AUTO_FREE char *printable = prose_printable(text);
     for (const char *c = printable; *c; c++) {
         if (strchr("<>&\"'", *c))
             fprintf(out, "&#%d;", *c);
         else
             fputc(*c, out);
     }
-    free(printable);
 }

@@ -2,7 +2,6 @@
 
 #include "base/source.h"
 #include "base/text.h"
-#include "render/finding_print.h"
 #include "render/markup.h"
 #include "render/picture.h"
 
@@ -49,21 +48,19 @@ static void write_element(FILE *out, const char *tag, const char *text)
 
 static void write_figure(FILE *out, const scene *shown)
 {
-    char *svg = picture_draw(shown);
+    AUTO_FREE char *svg = picture_draw(shown);
     fprintf(out, "<figure>\n%s</figure>\n", svg);
-    free(svg);
 }
 
 static void write_finding(FILE *out, const page *self, const finding *item)
 {
-    char *text = NULL;
+    AUTO_FREE char *text = NULL;
     size_t size = 0;
     FILE *printed = text_stream(&text, &size);
     finding_print(printed, item, self->style);
     fclose(printed);
     fprintf(out, "<section id=\"finding-%u\" class=\"%s\">\n", item->id, class_of(item));
     write_element(out, "pre", text);
-    free(text);
     for (size_t i = 0; i < self->scenes->count; i++) {
         const scene *each = &self->scenes->items[i];
         if (each->has_finding && each->finding == item->identity)
@@ -182,7 +179,7 @@ static void write_source(FILE *out, const finding_list *findings, const char *pa
 
 static void write_sources(FILE *out, const page *self)
 {
-    const char **paths = NULL;
+    AUTO_FREE const char **paths = NULL;
     size_t count = 0;
     for (char *const *source = self->sources; *source; source++)
         APPEND(paths, count, *source);
@@ -197,12 +194,11 @@ static void write_sources(FILE *out, const page *self)
         if (first == i)
             write_source(out, self->findings, paths[i]);
     }
-    free(paths);
 }
 
 void page_write(FILE *out, const page *self)
 {
-    char *title = text_format("Pitfalls: %s", basename(self->sources[0]));
+    AUTO_FREE char *title = text_format("Pitfalls: %s", basename(self->sources[0]));
     fputs(head, out);
     write_element(out, "title", title);
     fputs("</head>\n<body>\n", out);
@@ -215,5 +211,4 @@ void page_write(FILE *out, const page *self)
     write_other_pictures(out, self->scenes);
     write_sources(out, self);
     fputs("</body>\n</html>\n", out);
-    free(title);
 }

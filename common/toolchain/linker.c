@@ -5,7 +5,6 @@
 #include "toolchain/cache.h"
 #include "toolchain/tool.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static GStrv link_command(const build_plan *plan)

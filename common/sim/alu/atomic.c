@@ -4,11 +4,10 @@
 
 #include <math.h>
 
-#define ATOMIC(name, expression)                                                           \
-    static u64 name(__attribute__((unused)) u64 old, u64 b, __attribute__((unused)) u64 c, \
-                    __attribute__((unused)) bool in_shared)                                \
-    {                                                                                      \
-        return expression;                                                                 \
+#define ATOMIC(name, expression)                                                \
+    static u64 name(UNUSED u64 old, u64 b, UNUSED u64 c, UNUSED bool in_shared) \
+    {                                                                           \
+        return expression;                                                      \
     }
 
 ATOMIC(exchange, b)

@@ -4,6 +4,7 @@
  *  The expression names its sources `A`, `B`, `C` and `D`, and may use `mode`. */
 #pragma once
 
+#include "base/text.h"
 #include "sim/alu/alu.h"
 
 /** One computation, compiled for each kind of processor. */
@@ -33,18 +34,17 @@ typedef double f64;   /**< Double precision. */
 #define ONES_IF(type, condition) ((type)0 - (type)(condition))
 
 /** Begins the definition of an alu_function, which need not use every parameter. */
-#define ALU_FUNCTION(name)                                                                         \
-    static void name(void *out, const void *a, __attribute__((unused)) const void *b,              \
-                     __attribute__((unused)) const void *c, __attribute__((unused)) const void *d, \
-                     __attribute__((unused)) u32 mode)
+#define ALU_FUNCTION(name)                                                                 \
+    static void name(void *out, const void *a, UNUSED const void *b, UNUSED const void *c, \
+                     UNUSED const void *d, UNUSED u32 mode)
 
 /** Defines an alu_function from the types of its result and sources, and an expression. */
 #define ALU_LOOP(name, result, first, second, third, expression) \
     ALU_FUNCTION(name)                                           \
     {                                                            \
         typedef first a_type;                                    \
-        typedef second b_type __attribute__((unused));           \
-        typedef third c_type __attribute__((unused));            \
+        typedef second b_type UNUSED;                            \
+        typedef third c_type UNUSED;                             \
         FOR_LANES (lane)                                         \
             LANE_OF(result, out) = (result)(expression);         \
     }

@@ -188,7 +188,7 @@ static inline u64 f64_quieted(f64 value)
 
 /** The bits of what the host computed from up to three operands, with the GPU's choice of NaN: the
  *  first operand that is one, made quiet, or else F64_NAN. Pass 0 for an absent operand. */
-static inline u64 f64_result(f64 value, f64 first, f64 second, __attribute__((unused)) f64 last)
+static inline u64 f64_result(f64 value, f64 first, f64 second, UNUSED f64 last)
 {
     u64 bits = f64_bits(value);
 #ifndef __x86_64__ /* Which makes the same choice unless two operands are NaNs. */

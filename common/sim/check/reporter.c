@@ -45,7 +45,7 @@ static uint64_t process_identity(const reporter *self)
 reporter *reporter_create(const char *path)
 {
     reporter *self = allocate(1, sizeof *self);
-    self->path = path ? text_format("%s", path) : NULL;
+    self->path = text_copy(path);
     self->start_ns = now_ns();
     self->slots.record_size = sizeof(unsigned);
     self->harms.record_size = 1;

@@ -158,10 +158,9 @@ static void count_line(probe_counts *counts, const line_cost *line)
     raise_to(&counts->widest_access, line->size);
 }
 
-static void on_block(observer *base, const block_view *block, region *shared, size_t count)
+static void on_block(observer *base, const block_view *block, UNUSED region *shared,
+                     UNUSED size_t count)
 {
-    (void)shared;
-    (void)count;
     traffic *self = (traffic *)base;
     if (block->slot == self->slot_count)
         self->busy = grow(self->busy, self->slot_count++, sizeof *self->busy);
@@ -169,10 +168,9 @@ static void on_block(observer *base, const block_view *block, region *shared, si
         self->busy[block->slot][warp] = 0;
 }
 
-static void on_block_end(observer *base, const block_view *block, region *shared, size_t count)
+static void on_block_end(observer *base, const block_view *block, UNUSED region *shared,
+                         UNUSED size_t count)
 {
-    (void)shared;
-    (void)count;
     traffic *self = (traffic *)base;
     uint64_t threads = 0;
     for (unsigned warp = 0; warp < WARP_SIZE; warp++)
@@ -204,9 +202,8 @@ static void note_waste(checker *self, const line_cost *line)
     checker_say(self, key, item, line->requests, "warp accesses");
 }
 
-static void on_launch_end(observer *base, const launch_result *result)
+static void on_launch_end(observer *base, UNUSED const launch_result *result)
 {
-    (void)result;
     traffic *self = (traffic *)base;
     raise_to(&self->base.context.counts->busy_threads, self->busy_threads);
     raise_to(&self->base.context.counts->busy_blocks, self->busy_blocks);
@@ -223,15 +220,13 @@ static void on_launch_end(observer *base, const launch_result *result)
     self->line_count = self->slot_count = 0;
 }
 
-static void on_barrier(observer *base, const barrier_event *barrier)
+static void on_barrier(observer *base, UNUSED const barrier_event *barrier)
 {
-    (void)barrier;
     ((checker *)base)->context.counts->barriers++;
 }
 
-static void on_warp_sync(observer *base, const warp_event *by, bool orders_memory)
+static void on_warp_sync(observer *base, UNUSED const warp_event *by, bool orders_memory)
 {
-    (void)by;
     ((checker *)base)->context.counts->warp_exchanges += !orders_memory;
 }
 

@@ -116,9 +116,8 @@ static void conclude(checker *self, finding *item, const unset_origin *origin)
     finding_free(item);
 }
 
-static void on_launch_end(observer *base, const launch_result *result)
+static void on_launch_end(observer *base, UNUSED const launch_result *result)
 {
-    (void)result;
     uninitialized *self = (uninitialized *)base;
     for (pending *found = self->found; found < self->found + self->count; found++) {
         if (is_unset_explained(self->base.context.findings, found->origin))

@@ -40,10 +40,9 @@ static size_t word_count(const region *array)
     return (array->size + 3) / sizeof(uint32_t);
 }
 
-static void on_block(observer *base, const block_view *block, region *shared, size_t count)
+static void on_block(UNUSED observer *base, UNUSED const block_view *block, region *shared,
+                     size_t count)
 {
-    (void)base;
-    (void)block;
     for (region *array = shared; array < shared + count; array++) {
         tally *counts = region_note_of(array, release_tally);
         if (!counts) {
@@ -79,9 +78,8 @@ static void note_write(tally *counts, word *at, const warp_access *access, unsig
                  (uint8_t)access->size, false};
 }
 
-static void on_access(observer *base, const warp_access *access)
+static void on_access(UNUSED observer *base, const warp_access *access)
 {
-    (void)base;
     tally *counts = region_note_of(access->region, release_tally);
     if (!counts || counts->is_skipped || counts->is_reused)
         return;

@@ -95,7 +95,7 @@ static bool reach(program *self, kernel *linked, symbol *function, bool *reached
 
 static void reach_all(program *self, symbol *entry)
 {
-    bool *reached = allocate(self->symbol_count, sizeof *reached);
+    AUTO_FREE bool *reached = allocate(self->symbol_count, sizeof *reached);
     reach(self, entry->kernel, entry, reached);
     // Decoding one function that is pointed to can take the address of another.
     for (bool grew = entry->kernel->calls_pointers; grew;) {
@@ -104,7 +104,6 @@ static void reach_all(program *self, symbol *entry)
             if (self->symbols[i]->is_pointed_to && !self->symbols[i]->function->is_kernel)
                 grew |= reach(self, entry->kernel, self->symbols[i], reached);
     }
-    free(reached);
 }
 
 static char *readable_name(const char *name)
@@ -112,7 +111,7 @@ static char *readable_name(const char *name)
     int stem = (int)strcspn(name, "<");
     if (strlen(name + stem) > LONGEST_TEMPLATE_ARGUMENTS)
         return text_format("%.*s<...>", stem, name);
-    return text_format("%s", name);
+    return text_copy(name);
 }
 
 static void link_kernel(program *self, symbol *named)

@@ -173,15 +173,13 @@ void **__cudaRegisterFatBinary(void *wrapper)
     return (void **)made;
 }
 
-void __cudaRegisterFatBinaryEnd(void **handle)
+void __cudaRegisterFatBinaryEnd(UNUSED void **handle)
 {
-    (void)handle;
 }
 
 /** The code stays, because a destructor that runs later may still launch it. */
-void __cudaUnregisterFatBinary(void **handle)
+void __cudaUnregisterFatBinary(UNUSED void **handle)
 {
-    (void)handle;
 }
 
 static void add_entry(entry_kind kind, void *address, const char *symbol, void **handle)
@@ -192,31 +190,29 @@ static void add_entry(entry_kind kind, void *address, const char *symbol, void *
 }
 
 /** The caller passes six more arguments, which say nothing. */
-void __cudaRegisterFunction(void **handle, void *stub, const char *unused, const char *symbol)
+void __cudaRegisterFunction(void **handle, void *stub, UNUSED const char *unused,
+                            const char *symbol)
 {
-    (void)unused;
     add_entry(ENTRY_KERNEL, stub, symbol, handle);
 }
 
-void __cudaRegisterVar(void **handle, void *stand_in, const char *unused, const char *symbol,
-                       int is_extern, size_t size)
+void __cudaRegisterVar(void **handle, void *stand_in, UNUSED const char *unused, const char *symbol,
+                       UNUSED int is_extern, size_t size)
 {
-    (void)unused, (void)is_extern;
     BEGIN_QUERY(gpu);
     add_entry(ENTRY_VARIABLE, stand_in, symbol, handle);
     runtime.host->add_stand_in(stand_in, size, symbol);
 }
 
-void __cudaRegisterManagedVar(void **handle, void **pointer, const char *unused, const char *symbol)
+void __cudaRegisterManagedVar(void **handle, void **pointer, UNUSED const char *unused,
+                              const char *symbol)
 {
-    (void)unused;
     add_entry(ENTRY_MANAGED, (void *)pointer, symbol, handle);
 }
 
 /** Called before host code first uses a `__managed__` variable. */
-char __cudaInitModule(void **handle)
+char __cudaInitModule(UNUSED void **handle)
 {
-    (void)handle;
     BEGIN_QUERY(gpu);
     place_managed_variables();
     return true;

@@ -1,8 +1,8 @@
 #include "sim/cudart/removed.h"
 
+#include "base/text.h"
 #include "sim/cudart/runtime.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /** lesson/removed_api.h gives `__shfl` the name `pitfalls_removed_shfl`. */
@@ -28,13 +28,12 @@ static void note_call(const ptx_instruction *call)
         const ptx_operand *callee = &call->operands[i];
         if (callee->kind != PTX_SYMBOL || !strstr(callee->name, INTRINSIC_PREFIX))
             continue;
-        char *source_name = ptx_demangle(callee->name);
+        AUTO_FREE char *source_name = ptx_demangle(callee->name);
         const char *stem = source_name + strlen(INTRINSIC_PREFIX);
         phrase old = phrase_of("__%.*s", (int)strcspn(stem, "<"), stem);
         phrase advice =
             phrase_of("use %s_sync, whose first argument names the lanes that take part", old.text);
         note(call->position, old.text, advice.text);
-        free(source_name);
     }
 }
 

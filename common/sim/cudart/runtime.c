@@ -86,9 +86,8 @@ static void on_crash(device *gpu, int signal_number)
     abort();
 }
 
-static void on_program_exit(int status, void *unused)
+static void on_program_exit(int status, UNUSED void *unused)
 {
-    (void)unused;
     HOLD_RUNTIME(gpu);
     // A program that gives up on an error is not expected to tidy up.
     bool gives_up = device_fault(gpu);
@@ -199,10 +198,7 @@ cudaError_t call_result(device_status status)
 
 cudaError_t call_fails(cudaError_t code, finding_topic topic, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    device_error error = {topic, text_vformat(format, arguments)};
-    va_end(arguments);
+    device_error error = {topic, TEXT_OF_ARGUMENTS(format)};
     report_failure(code, error, NULL, device_call_line(runtime.gpu));
     free(error.cause);
     return thread.last_error = code;

@@ -113,9 +113,6 @@ device_status call_reject(device *gpu, device_status status, finding_topic topic
                           const char *format, ...)
 {
     call_reject_quietly(gpu, status);
-    va_list arguments;
-    va_start(arguments, format);
-    gpu->call->error = (device_error){topic, text_vformat(format, arguments)};
-    va_end(arguments);
+    gpu->call->error = (device_error){topic, TEXT_OF_ARGUMENTS(format)};
     return status;
 }

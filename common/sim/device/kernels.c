@@ -66,7 +66,7 @@ void kernels_destroy(device *gpu)
 
 device_status device_load(device *gpu, const char *ptx, size_t length, const ptx_module **module)
 {
-    char *error = NULL;
+    AUTO_FREE char *error = NULL;
     ptx_module *parsed = ptx_parse_moved(ptx, length, gpu->options.moved_folders, &error);
     *module = parsed;
     if (parsed)
@@ -74,7 +74,6 @@ device_status device_load(device *gpu, const char *ptx, size_t length, const ptx
     else
         call_reject(gpu, DEVICE_UNSUPPORTED, TOPIC_NONE,
                     "the simulator cannot read the program's PTX: %s", error);
-    free(error);
     return parsed ? DEVICE_OK : DEVICE_UNSUPPORTED;
 }
 
@@ -211,12 +210,11 @@ void kernel_excuse(device *gpu, const kernel_launch *job)
 static void make_observers(device *gpu)
 {
     struct kernels *self = gpu->kernels;
-    char *error = NULL;
+    AUTO_FREE char *error = NULL;
     observer *recorder =
         recorder_create(&gpu->options.recording, reporter_findings(gpu->findings), &error);
     if (error)
         fprintf(gpu->options.errors, "pitfalls: %s\n", error);
-    free(error);
 
     check_context context = {gpu->findings, gpu->memory, &gpu->counts};
     self->observers = checkers_prepend(&context, recorder);

@@ -1,8 +1,7 @@
 #include "sim/device/work.h"
 
+#include "base/text.h"
 #include "sim/device/allocations.h"
-
-#include <stdlib.h>
 
 static bool is_empty(const work *record)
 {
@@ -70,11 +69,9 @@ device_status device_queue(device *gpu, stream_handle handle, work record)
 device_status device_launch(device *gpu, stream_handle handle, kernel_launch job,
                             void *const *arguments, ptx_position line)
 {
-    uint8_t *packed = kernel_pack_arguments(job.function->code, arguments);
+    AUTO_FREE uint8_t *packed = kernel_pack_arguments(job.function->code, arguments);
     job.arguments = packed;
-    device_status status = device_queue(gpu, handle, (work){WORK_KERNEL, line, .kernel = job});
-    free(packed);
-    return status;
+    return device_queue(gpu, handle, (work){WORK_KERNEL, line, .kernel = job});
 }
 
 device_status device_copy(device *gpu, void *to, const void *from, uint64_t size)

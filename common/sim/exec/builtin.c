@@ -98,7 +98,7 @@ static const char *print_conversion(caller *self, const char *start)
         return format + (*format == '%');
     }
     bool is_integer = strchr("diouxX", *format);
-    char *rebuilt =
+    AUTO_FREE char *rebuilt =
         text_format("%%%.*s*.*%.*s%c", flag_count, start,
                     is_integer ? (is_long ? 2 : short_count) : 0, is_long ? "ll" : "hh", *format);
     union {
@@ -107,9 +107,9 @@ static const char *print_conversion(caller *self, const char *start)
         void *pointer;
     } value = {next_argument(self, *format == 'c' || (is_integer && !is_long) ? 4 : 8)};
     if (*format == 's') {
-        char *text = read_text(self, value.bits, precision < 0 ? LONGEST_TEXT : (size_t)precision);
+        AUTO_FREE char *text =
+            read_text(self, value.bits, precision < 0 ? LONGEST_TEXT : (size_t)precision);
         fprintf(out, rebuilt, width, precision, text);
-        free(text);
     } else if (*format == 'p') {
         fprintf(out, rebuilt, width, precision, value.pointer);
     } else if (is_integer && is_long) {
@@ -119,14 +119,13 @@ static const char *print_conversion(caller *self, const char *start)
     } else {
         fprintf(out, rebuilt, width, precision, value.real);
     }
-    free(rebuilt);
     return format + 1;
 }
 
 /** On a GPU, printf returns how many arguments it took. */
 static uint64_t run_printf(caller *self)
 {
-    char *text = read_text(self, argument(self, 0), LONGEST_TEXT);
+    AUTO_FREE char *text = read_text(self, argument(self, 0), LONGEST_TEXT);
     self->next_argument = argument(self, 1);
     for (const char *format = text; *format && self->run->end == LAUNCH_FINISHED;) {
         if (*format == '%')
@@ -134,16 +133,15 @@ static uint64_t run_printf(caller *self)
         else
             fputc(*format++, self->run->config->output);
     }
-    free(text);
     self->run->changes++;
     return (uint64_t)self->argument_count;
 }
 
 static void run_assert(const caller *self)
 {
-    char *condition = read_text(self, argument(self, 0), LONGEST_TEXT);
-    char *file = read_text(self, argument(self, 1), LONGEST_TEXT);
-    char *function = read_text(self, argument(self, 3), LONGEST_TEXT);
+    AUTO_FREE char *condition = read_text(self, argument(self, 0), LONGEST_TEXT);
+    AUTO_FREE char *file = read_text(self, argument(self, 1), LONGEST_TEXT);
+    AUTO_FREE char *function = read_text(self, argument(self, 3), LONGEST_TEXT);
     const launch *config = self->run->config;
     extent place = self->by->warp->block->view.index;
     extent thread = extent_index(config->block, self->by->warp->index * WARP_SIZE + self->lane);
@@ -152,9 +150,6 @@ static void run_assert(const caller *self)
             (unsigned)argument(self, 2), function, place.x, place.y, place.z, thread.x, thread.y,
             thread.z, condition);
     machine_stop(self->run, self->by, (stop_event){LAUNCH_ASSERT, .detail = condition});
-    free(condition);
-    free(file);
-    free(function);
 }
 
 static uint64_t run_malloc(const caller *self)

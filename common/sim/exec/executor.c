@@ -135,7 +135,7 @@ static waiter waiter_of(machine *run, const path *way)
 /** Ends the launch as a deadlock of one block's threads, or with NULL of all that are running. */
 static void machine_deadlock(machine *run, const block_slot *only)
 {
-    waiter *threads = NULL;
+    AUTO_FREE waiter *threads = NULL;
     size_t count = 0;
     for (size_t i = 0; i < run->block_slot_count; i++) {
         const block_slot *block = run->block_slots[i];
@@ -148,7 +148,6 @@ static void machine_deadlock(machine *run, const block_slot *only)
     if (!only && run->has_read_global)
         why.unstarted_blocks = extent_volume(run->config->grid) - run->next_block;
     TELL(run, on_stop, &why);
-    free(threads);
 }
 
 /** Makes the paths that gave way ready again, and says whether any path can run. */

@@ -5,7 +5,6 @@
 #include "sim/host/objects.h"
 
 #include <sanitizer/asan_interface.h>
-#include <stdlib.h>
 
 enum { SHADOW_GRAIN = 8, PAGE_SIZE = 4096 };
 
@@ -134,11 +133,10 @@ static finding *describe_stray(const device *gpu, finding_kind kind, host_access
 
 static finding *describe_stand_in(const char *symbol, host_access access)
 {
-    char *name = ptx_demangle(symbol);
+    AUTO_FREE char *name = ptx_demangle(symbol);
     finding *report = finding_create(KIND_DEVICE_POINTER, TOPIC_NONE,
                                      "host code %s `%s`, which is a variable in device memory",
                                      verb_of(access), name);
-    free(name);
     finding_at(report, access.line.file, access.line.line,
                "the host %s a stand-in that kernels never see", verb_of(access));
     finding_explain(report, "The host reaches a __device__ or __constant__ variable with "

@@ -137,9 +137,8 @@ void __ubsan_handle_out_of_bounds(const bounds_check *check, uintptr_t index)
 }
 
 /** The reports that come from inside `memcpy`, `printf`, `free` and their kin. */
-static void on_report(const char *text)
+static void on_report(UNUSED const char *text)
 {
-    (void)text;
     if (device_is_entered(watched))
         return;
     HOLD_DEVICE(gpu, watched, NULL);

@@ -2,11 +2,11 @@
 
 #include "base/moves.h"
 #include "base/table.h"
+#include "base/text.h"
 
 #include <backtrace.h>
 #include <dlfcn.h>
 #include <link.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unwind.h>
 
@@ -70,19 +70,17 @@ static bool is_users_file(const char *file)
 }
 
 /** Called for each inlined frame of one address, innermost first, until it returns nonzero. */
-static int take_users_frame(void *data, uintptr_t address, const char *file, int line,
-                            const char *function)
+static int take_users_frame(void *data, UNUSED uintptr_t address, const char *file, int line,
+                            UNUSED const char *function)
 {
-    (void)address, (void)function;
     if (!file || line <= 0 || !is_users_file(present_path(file)))
         return 0;
     *(ptx_position *)data = (ptx_position){.file = present_path(file), .line = (unsigned)line};
     return 1;
 }
 
-static void ignore_error(void *data, const char *message, int number)
+static void ignore_error(UNUSED void *data, UNUSED const char *message, UNUSED int number)
 {
-    (void)data, (void)message, (void)number;
 }
 
 static ptx_position line_at(uintptr_t address)

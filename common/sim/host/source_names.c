@@ -5,7 +5,6 @@
 #include "sim/check/naming.h"
 
 #include <regex.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define NAME "[A-Za-z_][A-Za-z0-9_]*"
@@ -62,7 +61,7 @@ static char *find_created_name(const char *line)
     char *name = only_match(&by_address, line, 2);
     if (!name && !strstr(line, "cuda"))
         name = only_match(&by_result, line, 1);
-    return name ? name : text_format("%s", "");
+    return name ? name : text_copy("");
 }
 
 const char *source_created_name(ptx_position line)
@@ -100,13 +99,11 @@ uint32_t source_element_size(ptx_position near, const char *name)
     // The last member of `grid->cells` is what is declared.
     for (const char *mark; (mark = strpbrk(name, ".>"));)
         name = mark + 1;
-    char *expression = text_format("((" NAME " +)*" NAME ")([ \t*]+" NAME "[^;()]*,)?" GAP
-                                   "(\\*" GAP "%s" GAP "[,;=)]|[ \t]%s" GAP "\\[)",
-                                   name, name);
+    AUTO_FREE char *expression = text_format("((" NAME " +)*" NAME ")([ \t*]+" NAME "[^;()]*,)?" GAP
+                                             "(\\*" GAP "%s" GAP "[,;=)]|[ \t]%s" GAP "\\[)",
+                                             name, name);
     regex_t declaration;
-    bool is_valid = regcomp(&declaration, expression, REG_EXTENDED) == 0;
-    free(expression);
-    if (!is_valid)
+    if (regcomp(&declaration, expression, REG_EXTENDED) != 0)
         return 0;
 
     uint32_t found = 0;

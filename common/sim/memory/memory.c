@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 // Linux and AddressSanitizer leave this range unmapped, so host code that goes there faults.

@@ -31,7 +31,7 @@ static char *demangle(const char *symbol)
     symbol = without_static_prefix(symbol);
     // Without this test a C name such as "f" would be read as the type "float".
     char *text = starts_with(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
-    return text ? text : text_format("%s", symbol);
+    return text ? text : text_copy(symbol);
 }
 
 /** The last `wanted` before `end` that no bracket encloses, or NULL. */
@@ -58,7 +58,7 @@ static const char *without_unnamed_scopes(const char *name)
 
 char *ptx_demangle(const char *symbol)
 {
-    char *text = demangle(symbol);
+    AUTO_FREE char *text = demangle(symbol);
     char *last = strrchr(text, ')');
     char *parameters =
         last && !strstr(last, "::") ? find_last_outside_brackets(text, last + 1, '(') : NULL;
@@ -70,18 +70,14 @@ char *ptx_demangle(const char *symbol)
         char *space = is_template ? find_last_outside_brackets(text, parameters, ' ') : NULL;
         start = space ? space + 1 : text;
     }
-    char *name = text_format("%s", without_unnamed_scopes(start));
-    free(text);
-    return name;
+    return text_copy(without_unnamed_scopes(start));
 }
 
 char *demangle_variable(const char *symbol)
 {
-    char *text = demangle(symbol);
+    AUTO_FREE char *text = demangle(symbol);
     char *colon = find_last_outside_brackets(text, text + strlen(text), ':');
     const char *start = colon ? colon + 1 : text;
     bool is_made_up = starts_with(start, "__") || starts_with(start, "_Z") || strchr(start, '$');
-    char *name = is_made_up ? NULL : text_format("%s", start);
-    free(text);
-    return name;
+    return is_made_up ? NULL : text_copy(start);
 }

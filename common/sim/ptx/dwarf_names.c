@@ -271,7 +271,7 @@ static void visit_subprogram(namer *self, const dwarf_entry *subprogram)
     enter_function(self, function);
 
     // A parameter's location is often a copy of it, so match them by order when none is left out.
-    const dwarf_entry **formals = NULL;
+    AUTO_FREE const dwarf_entry **formals = NULL;
     size_t count = 0;
     const dwarf_entry *end = self->tree.entries + self->tree.count;
     for (const dwarf_entry *child = subprogram + 1; child < end && child->depth > subprogram->depth;
@@ -282,7 +282,6 @@ static void visit_subprogram(namer *self, const dwarf_entry *subprogram)
         described formal = describe(self, formals[i]);
         function->variables[function->result_count + i].source = as_value(self, &formal);
     }
-    free(formals);
 }
 
 /** With `-G`, `.loc` does not say what was inlined. Inner calls come later and so prevail. */

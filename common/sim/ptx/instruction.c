@@ -2,7 +2,6 @@
 
 #include "sim/ptx/expression.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_SPELLING = 256, MAX_OPERANDS = 32 };
@@ -12,9 +11,8 @@ static ptx_operand parse_simple(ptx_parser *self);
 /** Moves the items, which APPEND() has grown, into the module. */
 static ptx_operand with_kept_items(ptx_parser *self, ptx_operand operand)
 {
-    ptx_operand *grown = operand.items;
+    AUTO_FREE ptx_operand *grown = operand.items;
     operand.items = arena_copy(self->module->arena, grown, operand.item_count * sizeof *grown);
-    free(grown);
     return operand;
 }
 

@@ -247,22 +247,16 @@ static char *describe_error(const ptx_lexer *self, const char *at, const char *m
     const char *stop = at;
     while (stop < self->end && *stop != '\n' && *stop != '\r' && stop - at < QUOTED_EACH_SIDE)
         stop++;
-    char *raw = text_format("PTX line %zu: %s\n  %.*s\n  %*s^", line, message, (int)(stop - start),
-                            start, (int)(at - start), "");
-    char *printable = prose_printable(raw);
-    free(raw);
-    return printable;
+    AUTO_FREE char *raw = text_format("PTX line %zu: %s\n  %.*s\n  %*s^", line, message,
+                                      (int)(stop - start), start, (int)(at - start), "");
+    return prose_printable(raw);
 }
 
 void lexer_fail(ptx_lexer *self, ptx_token at, const char *format, ...)
 {
     if (self->error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    char *message = text_vformat(format, arguments);
-    va_end(arguments);
+    AUTO_FREE char *message = TEXT_OF_ARGUMENTS(format);
     self->error = describe_error(self, at.start, message);
-    free(message);
     self->token = (ptx_token){TOKEN_END, self->end, 0, 0};
 }

@@ -33,12 +33,11 @@ static void parse_branch_target(ptx_parser *self, ptx_operand *table)
     if (count > MAX_LABEL_RANGE)
         lexer_fail(in, label, "a range of more than %d labels is not supported", MAX_LABEL_RANGE);
     for (uint32_t i = 0; i < count && !in->error; i++) {
-        char *text = is_range ? text_format("%.*s%u", (int)label.length, label.start, i)
-                              : text_format("%.*s", (int)label.length, label.start);
+        AUTO_FREE char *text = is_range ? text_format("%.*s%u", (int)label.length, label.start, i)
+                                        : text_format("%.*s", (int)label.length, label.start);
         ptx_operand target = {.kind = PTX_LABEL,
                               .name = scope_name(&self->scope, text, strlen(text))->text};
         APPEND(table->items, table->item_count, target);
-        free(text);
     }
 }
 

@@ -58,9 +58,8 @@ static void on_launch(observer *base, const launch *config)
         self->surveyed[self->surveyed_count++] = config->kernel;
 }
 
-static void on_launch_end(observer *base, const launch_result *result)
+static void on_launch_end(observer *base, UNUSED const launch_result *result)
 {
-    (void)result;
     recorder *self = (recorder *)base;
     if (self->trace)
         trace_launch_end(self->trace);
@@ -78,9 +77,9 @@ static void on_block(observer *base, const block_view *block, region *shared, si
         history_add_block(&self->past, block);
 }
 
-static void on_block_end(observer *base, const block_view *block, region *shared, size_t count)
+static void on_block_end(observer *base, const block_view *block, UNUSED region *shared,
+                         UNUSED size_t count)
 {
-    (void)shared, (void)count;
     recorder *self = (recorder *)base;
     if (self->trace)
         trace_block_end(self->trace, block);

@@ -63,9 +63,8 @@ static void name_set_add(name_set *self, const char *name)
 
 static void write_line(tracer *self, const char *indent, const char *text)
 {
-    char *printable = prose_printable(text);
+    AUTO_FREE char *printable = prose_printable(text);
     fprintf(self->out, "%s%s\n", indent, printable);
-    free(printable);
 }
 
 static phrase extent_text(extent size, const char *thing)
@@ -93,13 +92,9 @@ __attribute__((format(printf, 3, 4))) static void trace_print(tracer *self, trac
                                                               const char *format, ...)
 {
     introduce_launch(self);
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_vformat(format, arguments);
-    va_end(arguments);
+    AUTO_FREE char *text = TEXT_OF_ARGUMENTS(format);
     write_line(self, kind == TRACE_ROW ? "    " : "  ", text);
     self->rows += kind == TRACE_ROW;
-    free(text);
 }
 
 static bool has_room(const tracer *self)
@@ -196,10 +191,9 @@ static bool begin_row(tracer *self, const warp_event *by)
     state->has_rows = true;
     ptx_position line = by->site->position;
     if (line.line != self->quoted.line || line.file != self->quoted.file) {
-        char *quote = source_quote(line.file, line.line);
+        AUTO_FREE char *quote = source_quote(line.file, line.line);
         trace_print(self, TRACE_HEADING, "%s%s%s", name_position(line).text, *quote ? "   " : "",
                     quote);
-        free(quote);
         self->quoted = line;
     }
     return true;

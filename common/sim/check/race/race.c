@@ -17,6 +17,7 @@
  *  - A shared read is only listed, not stamped, while no write or atomic that it could conflict
  *    with has come since the barrier. The first that comes stamps the list before it is checked.
  *  - A row that has one stamp stands for neighbouring lanes of one access. */
+#include "base/text.h"
 #include "sim/check/race/report.h"
 
 /** A site that has made a stamp. */
@@ -399,17 +400,15 @@ static void on_launch(observer *base, const launch *config)
     ordering_start(&self->order);
 }
 
-static void on_launch_end(observer *base, const launch_result *result)
+static void on_launch_end(observer *base, UNUSED const launch_result *result)
 {
-    (void)result;
     race_conclude(&((race *)base)->log);
     ordering_finish(&((race *)base)->order);
 }
 
-static void on_block(observer *base, const block_view *block, region *shared, size_t count)
+static void on_block(observer *base, const block_view *block, UNUSED region *shared,
+                     UNUSED size_t count)
 {
-    (void)shared;
-    (void)count;
     ordering_start_block(&((race *)base)->order, block);
 }
 

@@ -170,7 +170,7 @@ static void change_topic(race_log *self, finding *item, finding_topic topic)
 {
     item->type.topic = topic;
     free(item->explanation);
-    item->explanation = text_format("%s", explanation_of(topic));
+    item->explanation = text_copy(explanation_of(topic));
     reporter_revise(self->checker->context.findings, item);
 }
 

@@ -113,9 +113,8 @@ static span_list marked_spans(const marks *self)
     return spans;
 }
 
-static void on_launch_end(observer *base, const launch_result *result)
+static void on_launch_end(observer *base, UNUSED const launch_result *result)
 {
-    (void)result;
     stream_observer *self = (stream_observer *)base;
     for (size_t i = 0; i < self->line_count; i++) {
         marks *line = &self->lines[i];

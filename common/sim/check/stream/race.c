@@ -287,7 +287,7 @@ static void settle_region(busy_region *known)
 
 void stream_checker_retire(stream_checker *self, const vector_clock *until)
 {
-    busy_region **changed = NULL;
+    AUTO_FREE busy_region **changed = NULL;
     size_t count = 0;
     for (size_t i = 0; i < until->capacity; i++) {
         clock_entry over = until->entries[i];
@@ -308,7 +308,6 @@ void stream_checker_retire(stream_checker *self, const vector_clock *until)
     }
     for (size_t i = 0; i < count; i++)
         settle_region(changed[i]);
-    free(changed);
 }
 
 void stream_checker_guard_registered(stream_checker *self, bool is_on)

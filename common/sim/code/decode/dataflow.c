@@ -182,7 +182,7 @@ static bool has_one_reader(const decoded_function *made, const usage *used, slot
 static void give_traits(const tracer *self)
 {
     decoded_function *made = self->made;
-    usage *used = usage_find(made);
+    AUTO_FREE usage *used = usage_find(made);
     for (op *at = made->ops; at < made->ops + made->op_count; at++) {
         unsigned uses = 0;
         for (size_t i = 0; i < op_output_count(at); i++)
@@ -199,7 +199,6 @@ static void give_traits(const tracer *self)
         if (at->kind == OP_STORE && at->count == 1 && has_one_reader(made, used, at->in[1]))
             at->traits |= SITE_ONLY_COPY;
     }
-    free(used);
 }
 
 static bool is_math(const decoded_function *made, const program *whole)

@@ -164,12 +164,11 @@ static void resolve_callee(decoder *self, call *made, const char *name)
             made->builtin = which;
     if (made->builtin)
         return;
-    char *readable = ptx_demangle(name);
+    AUTO_FREE char *readable = ptx_demangle(name);
     if (strstr(name, "cudaLaunchDevice") || strstr(name, "cudaGetParameterBuffer") ||
         strstr(name, "cudaCDP2"))
         refuse(self, "dynamic parallelism (the call of `%s` in a kernel)", readable);
     refuse(self, "the device function `%s`, which no source file defines", readable);
-    free(readable);
 }
 
 static void add_places(decoder *self, call *made, const ptx_operand *list)
@@ -281,7 +280,7 @@ static void decode_body(decoder *self)
     static const ptx_instruction implied_return = {.spelling = "ret", .opcode = "ret"};
 
     // Every instruction starts with a label for now; those that nothing jumps to are removed.
-    uint32_t *labels = allocate(function->instruction_count + 1, sizeof *labels);
+    AUTO_FREE uint32_t *labels = allocate(function->instruction_count + 1, sizeof *labels);
     for (uint32_t i = 0; i <= function->instruction_count; i++) {
         self->instruction =
             i < function->instruction_count ? &function->instructions[i] : &implied_return;
@@ -295,7 +294,6 @@ static void decode_body(decoder *self)
             at->target = labels[at->target];
         }
     }
-    free(labels);
 }
 
 static void translate(program *whole, const ptx_module *module, decoded_function *made)

@@ -6,10 +6,7 @@ void refuse(decoder *self, const char *format, ...)
 {
     if (self->refusal)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    self->refusal = arena_adopt(&self->program->arena, text_vformat(format, arguments));
-    va_end(arguments);
+    self->refusal = arena_adopt(&self->program->arena, TEXT_OF_ARGUMENTS(format));
 }
 
 static bool is_listed(const char *word, const char *known)

@@ -64,7 +64,7 @@ static void search(ranker *self, uint32_t index, uint32_t scope)
 void rank_operations(decoded_function *made)
 {
     ranker self = {.made = made, .next_rank = (uint32_t)made->op_count};
-    uint32_t *node_at = allocate(made->op_count, sizeof *node_at);
+    AUTO_FREE uint32_t *node_at = allocate(made->op_count, sizeof *node_at);
     size_t count = 0;
     for (uint32_t i = 0; i < made->op_count; i++) {
         if (!i || made->ops[i].kind == OP_JOIN || made->ops[i - 1].kind == OP_BRANCH ||
@@ -86,5 +86,4 @@ void rank_operations(decoded_function *made)
         search(&self, 0, 0);
     free(self.stack);
     free(self.nodes);
-    free(node_at);
 }

@@ -18,7 +18,7 @@ static uint32_t skip_labels(const decoded_function *made, uint32_t index)
 /** Drops removed operations, and labels that nothing jumps to. */
 static void compact(decoded_function *made)
 {
-    uint32_t *moved_to = allocate(made->op_count, sizeof *moved_to);
+    AUTO_FREE uint32_t *moved_to = allocate(made->op_count, sizeof *moved_to);
     for (const op *at = made->ops; at < made->ops + made->op_count; at++)
         if (has_target(at))
             moved_to[at->target] = 1;
@@ -35,7 +35,6 @@ static void compact(decoded_function *made)
     for (op *at = made->ops; at < made->ops + kept; at++)
         if (has_target(at))
             at->target = moved_to[at->target];
-    free(moved_to);
 }
 
 static void shorten_jumps(decoded_function *made)
@@ -91,8 +90,8 @@ static bool is_result(const decoded_function *made, slot value)
 /** Lets the readers of a copy read the original. */
 static void forward_copies(decoded_function *made)
 {
-    usage *used = usage_find(made);
-    slot *original = allocate(made->slot_count, sizeof *original);
+    AUTO_FREE usage *used = usage_find(made);
+    AUTO_FREE slot *original = allocate(made->slot_count, sizeof *original);
     bool at_entry = true;
     for (uint32_t index = 0; index < made->op_count; index++) {
         op *at = &made->ops[index];
@@ -108,14 +107,12 @@ static void forward_copies(decoded_function *made)
             made->slots[at->in[0]].name = made->slots[at->out[0]].name;
         at->kind = OP_REMOVED;
     }
-    free(original);
-    free(used);
 }
 
 /** Merges an operation with the one before it, if it alone reads that one's result. */
 static void merge_neighbours(decoded_function *made)
 {
-    usage *used = usage_find(made);
+    AUTO_FREE usage *used = usage_find(made);
     for (op *at = made->ops + 1; at < made->ops + made->op_count; at++) {
         op *before = at - 1;
         const usage *between = &used[before->out[0]];
@@ -133,7 +130,6 @@ static void merge_neighbours(decoded_function *made)
         }
         before->kind = OP_REMOVED;
     }
-    free(used);
 }
 
 void simplify(decoded_function *made, unsigned omitted)

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 /** The way to an operation, with the instructions before its own. */
 typedef struct edge {
     bool exists;
@@ -62,7 +60,7 @@ static uint32_t unshared(const edge *common, edge way)
 
 void tally_instructions(decoded_function *made)
 {
-    edge *common = allocate(made->op_count, sizeof *common);
+    AUTO_FREE edge *common = allocate(made->op_count, sizeof *common);
     edge entry = edge_between(made, 0, 0);
     arrive(made, common, entry);
     for (uint32_t i = 0; i < made->op_count; i++) {
@@ -90,5 +88,4 @@ void tally_instructions(decoded_function *made)
     }
     size_t count = made->op_count;
     APPEND(made->ops, count, (op){.tally = tally});
-    free(common);
 }
