@@ -150,8 +150,8 @@ json_t *diagnosis_to_json(const diagnosis *self)
 void diagnosis_request_clear(diagnosis_request *request)
 {
     build_request_clear(&request->build);
-    strings_clear(&request->arguments);
-    strings_clear(&request->environment);
+    g_clear_pointer(&request->arguments, g_strfreev);
+    g_clear_pointer(&request->environment, g_strfreev);
 }
 
 void diagnosis_clear(diagnosis *self)

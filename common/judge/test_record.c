@@ -102,7 +102,9 @@ static void read_test(test_run *run, const json_t *result, const char *folder,
     // Criterion adds a check of its own for a crash, which says nothing that we do not.
     if (json_object_get(result, "counts")) {
         test->failed_checks = (size_t)number_in(result, "failed_checks");
-        strings_from_json(&test->messages, json_object_get(result, "messages"));
+        const json_t *messages = json_object_get(result, "messages");
+        for (size_t i = 0; i < json_array_size(messages); i++)
+            STRINGS_ADD(&test->messages, json_string_value(json_array_get(messages, i)));
     }
     if (stem && !strchr(stem, '/'))
         read_traces(test, folder, stem);

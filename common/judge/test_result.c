@@ -54,7 +54,7 @@ void test_run_clear(test_run *run)
     for (size_t i = 0; i < run->count; i++) {
         free(run->tests[i].name);
         free(run->tests[i].output);
-        strings_clear(&run->tests[i].messages);
+        g_clear_pointer(&run->tests[i].messages, g_strfreev);
         finding_list_clear(&run->tests[i].findings);
     }
     free(run->tests);

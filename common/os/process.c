@@ -317,8 +317,8 @@ bool process_succeeded(const process_result *result)
 
 void process_request_clear(process_request *request)
 {
-    strings_clear(&request->arguments);
-    strings_clear(&request->environment);
+    g_clear_pointer(&request->arguments, g_strfreev);
+    g_clear_pointer(&request->environment, g_strfreev);
 }
 
 void process_result_clear(process_result *result)

@@ -31,12 +31,6 @@ void strings_extend(GStrv *list, const GStrv *more)
     strings_add_each(list, (const char *const *)*more);
 }
 
-void strings_from_json(GStrv *list, const json_t *array)
-{
-    for (size_t i = 0; i < json_array_size(array); i++)
-        STRINGS_ADD(list, json_string_value(json_array_get(array, i)));
-}
-
 void strings_split(GStrv *list, const char *text, const char *separators)
 {
     g_auto(GStrv) pieces = g_strsplit_set(text, separators, -1);
@@ -53,11 +47,6 @@ bool strings_contain(const GStrv *list, const char *text)
 char *strings_join(const GStrv *list, const char *separator)
 {
     return *list ? g_strjoinv(separator, *list) : g_strdup("");
-}
-
-void strings_clear(GStrv *list)
-{
-    g_strfreev(g_steal_pointer(list));
 }
 
 char *text_replace(const char *text, const char *old, const char *replacement)

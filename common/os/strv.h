@@ -19,8 +19,6 @@ void strings_add_each(GStrv *list, const char *const *items);
 void strings_format(GStrv *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /** Appends copies of another list's strings. */
 void strings_extend(GStrv *list, const GStrv *more);
-/** Appends the strings of a JSON array, which may be NULL. */
-void strings_from_json(GStrv *list, const json_t *array);
 /** Appends the non-empty pieces of `text` between any of the `separators`. */
 void strings_split(GStrv *list, const char *text, const char *separators);
 /** The length of a vector, which may be NULL. */
@@ -29,8 +27,6 @@ size_t strings_count(char *const *list);
 bool strings_contain(const GStrv *list, const char *text);
 /** A new string of all the items, with `separator` between them. */
 char *strings_join(const GStrv *list, const char *separator);
-/** Frees the strings and empties the list. */
-void strings_clear(GStrv *list);
 
 /** A new copy of `text` with every `old`, which is not empty, replaced. */
 char *text_replace(const char *text, const char *old, const char *replacement);

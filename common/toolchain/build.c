@@ -22,9 +22,9 @@ language language_of(const char *path)
 
 void build_request_clear(build_request *request)
 {
-    strings_clear(&request->sources);
-    strings_clear(&request->defines);
-    strings_clear(&request->includes);
+    g_clear_pointer(&request->sources, g_strfreev);
+    g_clear_pointer(&request->defines, g_strfreev);
+    g_clear_pointer(&request->includes, g_strfreev);
 }
 
 void build_result_clear(build_result *result)

@@ -44,8 +44,7 @@ static void blame_machine(const char *tool, const process_result *result, const 
     else if (exited && (!*said || (result->code >= CANNOT_START && result->code < SIGNAL_BASE)))
         machine_fault(why, "%s failed with status %d. %s", tool, result->code, g_strchomp(said));
     else if (exited && !g_regex_match_simple(mistake, said, 0, 0))
-        machine_has_room(folder, ROOM_FOR_A_TOOL,
-                         why); // Some passes do not say why a write failed.
+        machine_has_room(folder, ROOM_FOR_A_TOOL, why); // Some passes keep a failed write quiet.
 }
 
 bool tool_run(GStrv command, const char *folder, char **said, failure *why)

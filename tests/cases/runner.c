@@ -64,7 +64,7 @@ static bool check_findings(trial *self, const json_t *findings, const GStrv *kin
     for (size_t i = 0; i < strings_count(*kinds); i++)
         if (!strings_contain(&marked, (*kinds)[i]))
             strings_format(&self->faults, "no %s at a marked line", (*kinds)[i]);
-    strings_clear(&marked);
+    g_clear_pointer(&marked, g_strfreev);
     return has_errors;
 }
 
@@ -89,7 +89,7 @@ static void check_run(trial *self, const process_result *result, const json_t *r
         STRINGS_ADD(&self->faults, "it does not print ok last");
     if (strings_count(self->faults))
         strings_format(&self->faults, "it printed:\n%s%s", result->output, result->errors);
-    strings_clear(&kinds);
+    g_clear_pointer(&kinds, g_strfreev);
     source_free(&text);
 }
 

@@ -29,7 +29,7 @@ pseudo_terminal terminal_start_program(const char *program, const char *const *a
         _exit(EXIT_FAILURE);
     }
     cr_assert_gt(self.child, 0, "cannot open a terminal");
-    strings_clear(&words);
+    g_clear_pointer(&words, g_strfreev);
     return self;
 }
 

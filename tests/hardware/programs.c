@@ -92,8 +92,8 @@ static void expect_output(const char *name, bool optimize, line_check *check)
                  strings_count(simulator), strings_count(gpu));
     for (size_t i = 0; i < strings_count(gpu); i++)
         check(gpu[i], simulator[i]);
-    strings_clear(&gpu);
-    strings_clear(&simulator);
+    g_clear_pointer(&gpu, g_strfreev);
+    g_clear_pointer(&simulator, g_strfreev);
 }
 
 Test(intrinsics, match_the_gpu_in_a_debug_build)

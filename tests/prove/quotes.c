@@ -200,7 +200,7 @@ static size_t renew_block(const quotation *asked, quoter *quote, const source_fi
     for (size_t i = at + 1; i <= open; i++)
         STRINGS_ADD(rewritten, text->lines[i]);
     strings_extend(rewritten, &today);
-    strings_clear(&today);
+    g_clear_pointer(&today, g_strfreev);
     free(block);
     return close - 1;
 }
@@ -235,6 +235,6 @@ void prove_quotes(proof *self, const char *text_path, const char *source)
         proof_check(self, false, "%s must quote its program's output or diagnosis", text_path);
     if (self->prover->rewrite_quotes && text.count)
         save(self, text_path, &rewritten);
-    strings_clear(&rewritten);
+    g_clear_pointer(&rewritten, g_strfreev);
     source_free(&text);
 }

@@ -30,7 +30,7 @@ static size_t compare_section(const source_file *record, size_t first, const cha
     cr_expect_eq(strings_count(answers), count,
                  "%s has %zu lines on the GPU, and %zu on the simulator", section, count,
                  strings_count(answers));
-    strings_clear(&answers);
+    g_clear_pointer(&answers, g_strfreev);
     outcome_clear(&run);
     return count;
 }

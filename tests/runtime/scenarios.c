@@ -47,7 +47,7 @@ static char *words_of(const finding *item)
         strings_format(&words, "%u: %s", item->locations[i].line, item->locations[i].detail);
     STRINGS_ADD(&words, item->explanation);
     char *text = strings_join(&words, "\n  ");
-    strings_clear(&words);
+    g_clear_pointer(&words, g_strfreev);
     return text;
 }
 
@@ -74,7 +74,7 @@ static char *whole_report(const finding_list *findings)
         free(words);
     }
     char *text = strings_join(&all, "\n");
-    strings_clear(&all);
+    g_clear_pointer(&all, g_strfreev);
     return text;
 }
 

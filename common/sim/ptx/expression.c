@@ -20,15 +20,11 @@ static const operation operations[] = {
     {">>", SHIFT},    {"+", SUM},   {"-", SUM},   {"*", PRODUCT}, {"/", PRODUCT}, {"%", PRODUCT},
 };
 
-typedef union float_bits {
-    float value;
-    uint32_t bits;
-} float_bits;
-
-typedef union double_bits {
-    double value;
+typedef union number {
     uint64_t bits;
-} double_bits;
+    float as_float; // The low bits.
+    double as_double;
+} number;
 
 bool constant_is_float(ptx_constant value)
 {
@@ -39,9 +35,9 @@ static double to_double(ptx_constant value)
 {
     switch (value.kind) {
     case TOKEN_FLOAT32:
-        return (float_bits){.bits = (uint32_t)value.bits}.value;
+        return (number){value.bits}.as_float;
     case TOKEN_FLOAT64:
-        return (double_bits){.bits = value.bits}.value;
+        return (number){value.bits}.as_double;
     case TOKEN_UNSIGNED:
         return (double)value.bits;
     default:
@@ -51,7 +47,7 @@ static double to_double(ptx_constant value)
 
 static ptx_constant from_double(double value)
 {
-    return (ptx_constant){TOKEN_FLOAT64, (double_bits){value}.bits};
+    return (ptx_constant){TOKEN_FLOAT64, (number){.as_double = value}.bits};
 }
 
 static ptx_constant from_truth(bool truth)
@@ -65,7 +61,8 @@ ptx_constant constant_to_float(ptx_constant value, ptx_token_kind kind)
         return value;
     if (kind == TOKEN_FLOAT64)
         return from_double(to_double(value));
-    return (ptx_constant){TOKEN_FLOAT32, (float_bits){(float)to_double(value)}.bits};
+    return (ptx_constant){TOKEN_FLOAT32,
+                          (uint32_t)(number){.as_float = (float)to_double(value)}.bits};
 }
 
 /** `relation` is the one of "<", "=" and ">" that holds, or "?" beside a NaN. */
@@ -191,7 +188,7 @@ static ptx_constant parse_unary(ptx_lexer *in)
         value = parse_parenthesised(in);
     else
         lexer_fail(in, token, "expected a value");
-    lexer_ascend(in);
+    in->depth--;
     return value;
 }
 
@@ -228,7 +225,7 @@ ptx_constant parse_constant(ptx_lexer *in)
     ptx_constant if_true = parse_constant(in);
     lexer_expect(in, ":");
     ptx_constant if_false = parse_constant(in);
-    lexer_ascend(in);
+    in->depth--;
     return condition.bits ? if_true : if_false;
 }
 

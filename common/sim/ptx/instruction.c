@@ -108,7 +108,7 @@ static ptx_operand parse_items(ptx_parser *self, ptx_operand whole, const char *
             ptx_operand item = parse_part(self, parse_simple);
             APPEND(whole.items, whole.item_count, item);
         }
-        lexer_ascend(&self->in);
+        self->in.depth--;
     }
     return with_kept_items(self, whole);
 }

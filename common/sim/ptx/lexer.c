@@ -230,11 +230,6 @@ bool lexer_descend(ptx_lexer *self)
     return true;
 }
 
-void lexer_ascend(ptx_lexer *self)
-{
-    self->depth--;
-}
-
 /** The message with its line number, and the text around `at` with a caret under it. */
 static char *describe_error(const ptx_lexer *self, const char *at, const char *message)
 {

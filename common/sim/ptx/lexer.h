@@ -67,10 +67,9 @@ uint32_t lexer_expect_count(ptx_lexer *self);
 /** Whether more comes before `closer`, which is taken when it is reached. */
 bool lexer_before(ptx_lexer *self, const char *closer);
 
-/** Enters a nested construct, and fails if they lie so deep as to endanger the stack. */
+/** Counts a nested construct in `depth`, for the caller to count out again. Fails, without
+ *  counting it, if they lie so deep as to endanger the stack. */
 bool lexer_descend(ptx_lexer *self);
-/** Leaves a construct that lexer_descend() allowed. */
-void lexer_ascend(ptx_lexer *self);
 
 /** Records an error at a token, unless there is one already, and ends the text. */
 void lexer_fail(ptx_lexer *self, ptx_token at, const char *format, ...)

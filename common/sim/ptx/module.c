@@ -106,7 +106,7 @@ static void parse_block(ptx_parser *self)
     while (lexer_before(&self->in, "}"))
         parse_statement(self);
     scope_close(&self->scope, mark);
-    lexer_ascend(&self->in);
+    self->in.depth--;
 }
 
 /** A list in parentheses, if there is one. Returns its length. */

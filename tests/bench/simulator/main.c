@@ -92,8 +92,8 @@ static void print_speed(bench *self, const char *python, cost *optimised)
 
 static void print_growth(bench *self, const cost *optimised)
 {
-    puts("\n| work | on the device | peak | allowed | at ten times the work: time | memory |\n| "
-         "--- | --- | --- | --- | --- | --- |");
+    puts("\n| work | on the device | peak | at ten times the work: time | memory |\n"
+         "| --- | --- | --- | --- | --- |");
     for (size_t i = 0; i < COUNT_OF(workloads); i++) {
         const struct workload *work = &workloads[i];
         if (!work->tenfold_size)
@@ -101,10 +101,9 @@ static void print_growth(bench *self, const cost *optimised)
         cost small = optimised[i];
         cost large = measure_kernel(self, work->kernel, work->tenfold_size, true);
         double to_tenfold = 10 * scale(work, work->tenfold_size);
-        printf("| %s | %.0f MB | %.0f MB | %.0f MB | %.1f times | %.1f times |\n", work->title,
+        printf("| %s | %.0f MB | %.0f MB | %.1f times | %.1f times |\n", work->title,
                small.device_bytes / megabyte, small.peak_bytes / megabyte,
-               8 * small.device_bytes / megabyte + 64, large.seconds / small.seconds * to_tenfold,
-               large.peak_bytes / small.peak_bytes);
+               large.seconds / small.seconds * to_tenfold, large.peak_bytes / small.peak_bytes);
     }
 }
 
