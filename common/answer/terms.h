@@ -7,7 +7,6 @@
 /** `data/vocabulary.txt`: from a phrase's stems to an array of the concepts that it stands for. */
 typedef GHashTable vocabulary;
 
-/** A text, taken apart into arrays of strings. */
 typedef struct terms {
     GPtrArray *words;    /**< Stems, with `cudaMemcpy2D` both whole and in parts. */
     GPtrArray *pairs;    /**< Each two neighbours among the words. */

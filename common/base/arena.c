@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FIRST_CHUNK_SIZE = 4 << 10, CHUNK_SIZE = 64 << 10, ALIGNMENT = 8 };

@@ -18,5 +18,4 @@ void *arena_allocate(arena *self, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(arena *self, const void *bytes, size_t size) __attribute__((returns_nonnull));
 /** Takes over a block from `malloc`, or NULL, and returns it. */
 void *arena_adopt(arena *self, void *block);
-/** Frees everything in the arena. */
 void arena_clear(arena *self);

@@ -15,7 +15,6 @@ typedef struct hash_table {
     arena arena; /**< Owns the keys and records. */
 } hash_table;
 
-/** Adds a word to a hash. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word) * UINT64_C(0x9E3779B97F4A7C15);
@@ -27,5 +26,4 @@ void *table_record(hash_table *self, const void *key, size_t length)
     __attribute__((returns_nonnull));
 /** The key's record, or NULL if it has none. */
 void *table_find(const hash_table *self, const void *key, size_t length);
-/** Frees every record. */
 void table_clear(hash_table *self);

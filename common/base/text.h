@@ -6,10 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/** The number of elements in an array. */
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/** Marks a parameter that a callback has no use for. */
 #define UNUSED __attribute__((unused))
 /** Marks a local pointer that is freed when its block ends: `g_autofree`, below GLib's layers. */
 #define AUTO_FREE __attribute__((cleanup(free_variable)))
@@ -32,7 +30,6 @@ void *grow(void *items, size_t count, size_t size) __attribute__((returns_nonnul
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 /** A new copy; NULL for NULL. */
 char *text_copy(const char *text);
-/** text_format() for a `va_list`. */
 char *text_vformat(const char *format, va_list arguments) __attribute__((returns_nonnull));
 /** Within a printf-style function, text_format() of its own arguments. */
 #define TEXT_OF_ARGUMENTS(format)                          \

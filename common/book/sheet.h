@@ -30,5 +30,4 @@ void sheet_add_listing(sheet *self, const char *target);
 void sheet_add_html(sheet *self, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /** Starts what the reader must open to see; or with NULL ends it. */
 void sheet_fold(sheet *self, const char *summary);
-/** Writes the page's file. */
 void sheet_close(sheet *self);

@@ -56,7 +56,6 @@ void command_print_help(FILE *out, const command *self);
 
 /** The last value given for an option; "" if it takes none, and NULL if it was not given. */
 const char *option_value(const invocation *call, const char *name);
-/** Adds every value given for an option. */
 void option_values(const invocation *call, const char *name, GStrv *values);
 /** Reads a positive whole number, which may end in K, M or G for a power of 1024. Leaves `number`
  *  alone if the option was not given. */

@@ -23,7 +23,6 @@ bool exercise_find_workspace(exercise *self, const invocation *call, failure *wh
 /** Turns to the chapter that the first operand names. Without one it is the chapter of the current
  *  folder, or else the one that the student is working on. */
 bool exercise_find(exercise *self, const invocation *call, failure *why);
-/** Turns to a chapter, and remembers that. */
 void exercise_turn_to(exercise *self, progress *state, const chapter *lesson);
 /** Fails, and says how to get it back, if the student's file is not there. */
 bool exercise_is_present(const exercise *self, failure *why);

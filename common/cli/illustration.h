@@ -7,7 +7,6 @@
 #include "os/files.h"
 #include "render/picture.h"
 
-/** What was asked for. */
 typedef struct illustration {
     const char *html;      /**< Where the page goes, or NULL. */
     const char *svg;       /**< Where one picture goes, or NULL. */
@@ -22,5 +21,4 @@ bool illustration_begin(illustration *self, const invocation *call, diagnosis_re
 /** Writes the files after the run, and says so on standard error. */
 bool illustration_write(const illustration *self, const diagnosis_request *request,
                         const diagnosis *result, bool in_workspace, failure *why);
-/** Removes the scratch space. */
 void illustration_clear(illustration *self);

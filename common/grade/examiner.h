@@ -17,7 +17,6 @@ typedef struct confinement {
     const char *user; /**< The account that the jobs run as, which takes root; NULL for ours. */
 } confinement;
 
-/** What all jobs of a run share. */
 typedef struct examiner {
     const installation *home;
     confinement rules;

@@ -14,7 +14,6 @@
 /** How many times its processor time a job may take by the wall clock. */
 enum { WATCHDOG_PATIENCE = 4 };
 
-/** What one job may use, compiling included. */
 typedef struct job_limits {
     uint64_t seconds;   /**< Of processor time. */
     uint64_t memory;    /**< Bytes resident, and in the files of a sandbox. */

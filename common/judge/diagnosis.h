@@ -38,7 +38,6 @@ typedef struct diagnosis {
  */
 bool diagnose(const installation *home, const catalogue *chapters, const diagnosis_request *request,
               diagnosis *result, failure *why);
-/** The command's exit status for a verdict. */
 exit_status verdict_status(verdict self);
 /** The program's exit status as a shell would give it: 128 and up for a signal. */
 int diagnosis_program_exit(const diagnosis *self);

@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "toolchain/build_errors.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 test_result *test_run_add(test_run *run, const char *name, test_outcome outcome)

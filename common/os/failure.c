@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 bool fail(failure *why, exit_status status, const char *format, ...)
 {
     if (!why || why->message)

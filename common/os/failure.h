@@ -16,6 +16,5 @@ typedef struct failure {
 /** Records a printf-style cause, unless there is one already, and returns false. */
 bool fail(failure *why, exit_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/** Forgets the cause. */
 void failure_clear(failure *why);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(failure, failure_clear)

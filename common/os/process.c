@@ -25,7 +25,6 @@ enum { CHANNELS = 2, CHUNK = 16384, TICK_MS = 50 };
 /** A run is slow after so many seconds, and idle if it has a processor for less than this part. */
 enum { SLOW_SECONDS = 5, IDLE_PART = 10 };
 
-/** One of a child's outputs. */
 typedef struct channel {
     int ours; // -1 once it is closed, or if the other channel serves for both.
     int theirs;

@@ -15,15 +15,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /** Appends copies of the strings of a vector, which may be NULL. */
 void strings_add_each(GStrv *list, const char *const *items);
-/** Appends one printf-style string. */
 void strings_format(GStrv *list, const char *format, ...) G_GNUC_PRINTF(2, 3);
-/** Appends copies of another list's strings. */
 void strings_extend(GStrv *list, const GStrv *more);
 /** Appends the non-empty pieces of `text` between any of the `separators`. */
 void strings_split(GStrv *list, const char *text, const char *separators);
 /** The length of a vector, which may be NULL. */
 size_t strings_count(char *const *list);
-/** Whether the list holds `text`. */
 bool strings_contain(const GStrv *list, const char *text);
 /** A new string of all the items, with `separator` between them. */
 char *strings_join(const GStrv *list, const char *separator);

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 finding *finding_create(finding_kind kind, finding_topic topic, const char *format, ...)
 {
     finding *self = allocate(1, sizeof *self);

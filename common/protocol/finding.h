@@ -44,7 +44,6 @@ void finding_locate(finding *self, finding_location at, const char *remark, ...)
     finding_locate(self, (finding_location){.file = (path), .line = (number)}, __VA_ARGS__)
 /** Adds a copy of another finding's location, unless the finding is full. */
 void finding_copy_location(finding *self, const finding_location *at);
-/** Appends printf-style sentences to the explanation. */
 void finding_explain(finding *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /** Names what `count` counts, in the plural. */
 void finding_counts(finding *self, const char *things);
@@ -63,5 +62,4 @@ bool report_file_append(const char *path, uint64_t process, const finding *item,
 /** Adds a report's findings: see report_file.c. A missing file has none; a torn line is skipped. */
 void finding_list_read(finding_list *list, const char *path);
 size_t finding_list_count(const finding_list *list, finding_severity severity);
-/** Frees the findings and empties the list. */
 void finding_list_clear(finding_list *list);

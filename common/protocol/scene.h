@@ -80,7 +80,6 @@ typedef struct wiring {
     wiring_plot plot;              /**< For PICTURE_ELEMENTS. */
 } wiring;
 
-/** A value that a reduction stores. */
 typedef struct tree_node {
     int64_t element;
     size_t parent;   /**< The later node that takes it in, or TREE_NO_PARENT. */

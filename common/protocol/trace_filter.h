@@ -14,7 +14,6 @@
 
 enum { TRACE_DEFAULT_LIMIT = 60 };
 
-/** A block or a thread. */
 typedef struct trace_place {
     unsigned count;     /**< 0 for any, 1 for a flattened number, else x, y and perhaps z. */
     uint64_t values[3]; /**< Those numbers, then 0. */

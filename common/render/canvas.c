@@ -6,7 +6,6 @@
 #include "render/markup.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { TITLE_COLUMNS = 76, CAPTION_COLUMNS = 100, QUOTE_COLUMNS = 100, LABEL_SIZE = 11 };

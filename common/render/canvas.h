@@ -54,5 +54,4 @@ void canvas_cell(canvas *self, box area, ink colour, bool dashed, const char *la
 /** An area without an outline, in the strong or the pale shade. */
 void canvas_fill(canvas *self, box area, ink colour, bool strong);
 void canvas_line(canvas *self, point from, point to, ink colour);
-/** A line with a head at `to`. */
 void canvas_arrow(canvas *self, point from, point to, ink colour);

@@ -4,7 +4,6 @@
 #include "base/source.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { TEXT_WIDTH = 80, PLACE_GAP = 3 };

@@ -5,7 +5,6 @@
 #include "protocol/scene.h"
 #include "render/finding_print.h"
 
-/** What goes on the page. */
 typedef struct page {
     const char *summary;          /**< The verdict, in a sentence. */
     const char *build_messages;   /**< What the compilers said; may be empty. */

@@ -43,7 +43,6 @@ typedef enum language {
     LANGUAGE_CUDA,
 } language;
 
-/** One source file, and what came of it. */
 typedef struct unit {
     char *source;   /**< Absolute; NULL for the request's `object`. */
     char *object;   /**< NULL if it did not compile. */

@@ -4,7 +4,6 @@
 
 #include "os/failure.h"
 
-/** The first CUDA device. */
 typedef struct card {
     char name[128];     /**< "NVIDIA H200". */
     int capability;     /**< 90 for sm_90. */

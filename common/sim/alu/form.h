@@ -31,7 +31,6 @@ typedef struct alu_table {
     bool (*make_mode)(const ptx_instruction *instruction, uint32_t *mode);
 } alu_table;
 
-/** Defines a table from an array of forms. */
 #define ALU_TABLE(name, forms, flow) const alu_table name = {forms, COUNT_OF(forms), flow, NULL}
 
 /** @name Pieces of alu_form::types and alu_form::words

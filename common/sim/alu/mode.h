@@ -46,7 +46,6 @@ static inline unsigned mode_part(uint32_t mode)
     return mode >> MODE_PART_SHIFT & 3;
 }
 
-/** The instruction's first type. */
 static inline ptx_type mode_type(uint32_t mode)
 {
     return (ptx_type)(mode >> MODE_TYPE_SHIFT & 31);

@@ -51,5 +51,4 @@ void checker_say(checker *self, report_key key, finding *item, uint64_t count, c
         if (located.file)                               \
             finding_locate(item, located, __VA_ARGS__); \
     } while (0)
-/** Whether a finding has a location on this line. */
 bool finding_names(const finding *item, ptx_position position);

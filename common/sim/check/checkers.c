@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 /** In the order in which they are told of events. */
 #define CHECKERS(CHECKER)   \
     CHECKER(out_of_bounds)  \

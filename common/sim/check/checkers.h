@@ -6,5 +6,4 @@
 
 /** Makes every checker, as a list of observers that goes on with `rest`, which may be NULL. */
 observer *checkers_prepend(const check_context *context, observer *rest);
-/** Destroys a whole list of observers. */
 void checkers_destroy(observer *first);

@@ -32,7 +32,6 @@ void blame(reporter *findings, harm done);
 /** Says that a launch has an error, and so may have left its arguments' arrays unfinished. */
 void blame_kernel(reporter *findings, const memory *space, const launch *config);
 
-/** How far apart two threads are. */
 typedef enum thread_distance { ONE_WARP, ONE_BLOCK, WHOLE_GRID, NO_DISTANCE } thread_distance;
 
 /** The least distance at which a race between two sites is a mistake of its own. */

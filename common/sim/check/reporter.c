@@ -2,12 +2,10 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-/** What the reporter remembers beside each finding. */
 typedef struct entry {
     report_key key;
     unsigned same_slot; /**< The id of an earlier finding whose key differs only in its files. */

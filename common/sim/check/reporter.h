@@ -10,7 +10,6 @@ typedef struct reporter reporter;
 
 /** Writes to the report file at `path`, or nowhere if that is NULL. */
 reporter *reporter_create(const char *path);
-/** Frees the reporter and its findings. */
 void reporter_destroy(reporter *self);
 
 /** What makes two occurrences the same finding. The order of the two lines does not matter. */

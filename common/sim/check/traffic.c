@@ -4,7 +4,6 @@
 #include "sim/check/checker.h"
 #include "sim/check/cost.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {

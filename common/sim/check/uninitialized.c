@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "sim/check/checker.h"
 
-#include <stdlib.h>
-
 typedef struct pending {
     finding *item;
     const unset_origin *origin;

@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "sim/check/checker.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct word {

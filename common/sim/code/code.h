@@ -175,7 +175,6 @@ typedef struct preset {
     bool is_written_through; /**< It may be what a store's address is computed from. */
 } preset;
 
-/** A variable in local memory. */
 typedef struct local_object {
     uint32_t offset; /**< From the frame's base; once placed, from the stack's. */
     uint32_t size;

@@ -4,8 +4,6 @@
 #include "sim/code/address.h"
 #include "sim/code/decode/decode.h"
 
-#include <stdlib.h>
-
 enum { LONGEST_TEMPLATE_ARGUMENTS = 48 };
 
 program *program_create(memory *device_memory, library_files *libraries)

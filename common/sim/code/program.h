@@ -7,7 +7,6 @@
 
 typedef struct program program;
 
-/** A kernel, with all the code that it can reach. */
 typedef struct kernel {
     const ptx_function *source;
     const ptx_module *module;
@@ -25,7 +24,6 @@ typedef struct kernel {
 
 /** An empty program whose variables will live in `device_memory`. */
 program *program_create(memory *device_memory, library_files *libraries);
-/** Frees the program and its modules. */
 void program_destroy(program *self);
 /** Adds a module, which the program then owns. Symbols are resolved on first use, so add every
  *  module before asking for a kernel or a variable. */

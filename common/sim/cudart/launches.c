@@ -3,7 +3,6 @@
 
 enum { MAX_NESTED_LAUNCHES = 16 };
 
-/** A launch as the program asks for it. */
 typedef struct request {
     dim3 grid;
     dim3 block;

@@ -4,7 +4,6 @@
 #include "sim/cudart/removed.h"
 
 #include <fatbinary_section.h>
-#include <stdlib.h>
 #include <string.h>
 #include <zstd.h>
 

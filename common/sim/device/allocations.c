@@ -5,8 +5,6 @@
 #include "protocol/status.h"
 #include "sim/device/parts.h"
 
-#include <stdlib.h>
-
 struct allocations {
     hash_table managed; /**< By address. Other managed regions are modules' variables. */
     size_t watched_count;

@@ -33,7 +33,6 @@ const char *allocation_freed_by(const region *array);
 
 struct allocations *allocations_create(void);
 void allocations_destroy(struct allocations *self);
-/** Frees all that is the program's to free. */
 void allocations_reset(device *gpu);
 /** Starts to watch a region that host code can reach. */
 void allocations_watch(device *gpu, const region *array);

@@ -4,7 +4,6 @@
 #include "sim/device/parts.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 #define UNLOCKED ((pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP)
 

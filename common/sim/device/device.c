@@ -5,7 +5,6 @@
 #include "sim/device/parts.h"
 
 #include <stdio_ext.h>
-#include <stdlib.h>
 
 static device_options with_defaults(device_options given)
 {

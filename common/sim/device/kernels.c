@@ -8,7 +8,6 @@
 #include "sim/exec/executor.h"
 
 #include <stdio_ext.h>
-#include <stdlib.h>
 #include <string.h>
 
 /** The simulated time of a kernel: a fixed part, and a part for each step of a warp. */

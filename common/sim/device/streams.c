@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "sim/device/parts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /** The simulated time that the host spends to queue work, or to ask about it. */

@@ -35,7 +35,6 @@ device_status stream_wait(device *gpu, stream_handle handle);
 /** The answer is DEVICE_NOT_READY the first time, unless the host has waited, so that a program
  *  which ignores the answer is caught. A yes counts as a wait. */
 device_status stream_query(device *gpu, stream_handle handle);
-/** Makes the host wait for every stream. */
 device_status device_wait(device *gpu);
 /** Whether the host has waited for all the work that it queued. */
 bool device_is_idle(const device *gpu);

@@ -16,7 +16,6 @@
 /** Below this, an address is a null pointer with an offset. */
 enum { LOWEST_ADDRESS = 1 << 16 };
 
-/** One side of a transfer, with what it points to. */
 typedef struct party {
     transfer_side rows;
     bool is_destination;

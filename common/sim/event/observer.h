@@ -22,7 +22,6 @@ typedef struct site {
     ptx_type type;             /**< Of one element of an access. */
 } site;
 
-/** A block that has started. */
 typedef struct block_view {
     extent index;    /**< `blockIdx`. */
     uint64_t number; /**< The index, flattened. */
@@ -145,7 +144,6 @@ typedef struct waiter {
     lane_mask members; /**< The intrinsic's mask. */
 } waiter;
 
-/** Threads of a block go on from a barrier. */
 typedef struct barrier_event {
     const block_view *block;
     const waiter *arrivals; /**< Who came, and where: not always to the same line. */
@@ -155,7 +153,6 @@ typedef struct barrier_event {
     unsigned exited;     /**< Threads that left the kernel since the last barrier. */
 } barrier_event;
 
-/** A `_sync` intrinsic whose mask is wrong. */
 typedef struct mask_fault {
     warp_event by;     /**< The callers. */
     lane_mask members; /**< The mask that they gave. */

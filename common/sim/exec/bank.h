@@ -26,14 +26,12 @@ void bank_reserve(bank *self, uint32_t rows);
 void bank_release(bank *self);
 /** What is unknown about one lane's value; an origin of 0 means that it was never touched. */
 unset_value bank_unset(const bank *self, uint32_t row, unsigned lane);
-/** Records what is unknown about one lane's value. */
 void bank_mark(bank *self, uint32_t row, unsigned lane, unset_value unset);
 /** Copies some lanes of a row, with what is unknown about them. */
 void bank_copy(bank *to, uint32_t to_row, const bank *from, uint32_t from_row, lane_mask lanes,
                bool is_wide);
 /** One lane's bytes of the stack: at most 8, aligned to their size. */
 lane_value stack_read(const bank *stack, uint32_t offset, unsigned size, unsigned lane);
-/** Writes such bytes. */
 void stack_write(bank *stack, uint32_t offset, unsigned size, unsigned lane, lane_value value);
 
 /** Makes some lanes of a range of rows never-written. */
@@ -102,7 +100,6 @@ INLINED uint64_t read_bytes(const uint8_t *from, unsigned size)
                        : *from;
 }
 
-/** Writes 1, 2, 4 or 8 bytes. */
 INLINED void write_bytes(uint8_t *to, unsigned size, uint64_t value)
 {
     if (size == 4)

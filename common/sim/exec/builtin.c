@@ -8,7 +8,6 @@
 
 enum { LONGEST_TEXT = 1 << 16, WIDEST_FIELD = 4096 };
 
-/** One lane's call. */
 typedef struct caller {
     machine *run;
     const path *by;

@@ -4,5 +4,4 @@
 
 #include "sim/exec/machine.h"
 
-/** Runs an OP_CALL of a builtin. */
 void builtin_run(machine *run, const path *by);

@@ -7,7 +7,6 @@
 #include "sim/exec/warp.h"
 
 #include <fenv.h>
-#include <stdlib.h>
 
 enum {
     // A launch that needs more blocks at a time hangs on the largest cards too.

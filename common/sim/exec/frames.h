@@ -10,5 +10,4 @@ frame *frame_open(machine *run, warp *owner, context *where, frame *parent, lane
 void frames_leave(const path *by);
 /** Runs an OP_CALL. Lanes that call another function are left on a path of their own. */
 void call_enter(machine *run, path *by);
-/** Runs an OP_RETURN. */
 void call_return(machine *run, path *by);

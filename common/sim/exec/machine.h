@@ -95,7 +95,6 @@ typedef struct path {
     uint32_t barrier; /**< The number of the one that they wait at. */
 } path;
 
-/** Up to 32 threads. */
 typedef struct warp {
     struct block_slot *block;
     unsigned index;
@@ -156,7 +155,6 @@ struct executor {
     region *grid_workspace; /**< The counter behind `grid.sync()`. */
 };
 
-/** A launch in progress. */
 typedef struct machine {
     struct executor *owner;
     const program *program;
@@ -210,7 +208,6 @@ path *path_split(path *from, lane_mask lanes);
 context *context_for(machine *run, context *parent, site_state *caller,
                      const decoded_function *callee);
 site_state *site_create(machine *run, const frame *within, const op *at);
-/** The site of the operation that a path is at. */
 static inline site_state *site_of(machine *run, const path *by)
 {
     site_state *known = by->frame->sites[by->at->index];

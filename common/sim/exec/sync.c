@@ -102,7 +102,6 @@ void barriers_recount(machine *run, block_slot *owner)
             open_if_complete(run, owner, number);
 }
 
-/** The lanes of a warp that wait at an exchange. */
 typedef struct gathering {
     machine *run;
     warp *warp;

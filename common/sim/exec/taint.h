@@ -34,11 +34,9 @@ typedef struct origin_record {
 uint32_t origin_here(machine *run, const path *by, unsigned lane, const unset_origin *what);
 /** What is unknown about a lane's register, which holds the pattern from now on if it is all. */
 unset_value register_unset(machine *run, const path *by, slot which, unsigned lane);
-/** Runs an OP_COMPUTE that has a never-written source. */
 void taint_compute(machine *run, const path *by);
 /** Reports the lanes in which a register was never written, and returns them. */
 lane_mask taint_use(machine *run, const path *by, slot which, unset_use use);
-/** Reports one lane's use of a never-written value. */
 void taint_report(machine *run, const path *by, unsigned lane, unset_use use, uint32_t origin);
 /** Whether storing `size` bytes of such a value in a global region is more than a copy. */
 bool taint_matters(const machine *run, const path *by, unset_value unset, unsigned size,

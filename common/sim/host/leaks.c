@@ -5,7 +5,6 @@
 #include "sim/host/source_names.h"
 
 #include <sanitizer/asan_interface.h>
-#include <stdlib.h>
 
 /** The live host allocations of one call to `malloc` or `new`. */
 typedef struct caller {

@@ -5,7 +5,6 @@
 #include "sim/check/naming.h"
 #include "sim/device/device.h"
 
-/** What is known of it. */
 typedef struct host_object {
     uint64_t start;
     uint64_t size;         /**< In bytes; 0 if nothing is known. */

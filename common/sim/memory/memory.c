@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 
 // Linux and AddressSanitizer leave this range unmapped, so host code that goes there faults.

@@ -7,12 +7,10 @@
 
 #include "sim/memory/region.h"
 
-/** The device's address space. */
 typedef struct memory memory;
 
 /** Reserves the address space, which host code cannot touch. `limit` caps the live bytes. */
 memory *memory_create(uint64_t limit);
-/** Frees the address space and every region. */
 void memory_destroy(memory *self);
 
 /** A new region whose bytes are all never-written; NULL past the limit. It costs host memory only

@@ -14,7 +14,6 @@ void sparse_unmap(void *start, uint64_t size);
 /** Says that all of a part of such memory will be touched, which makes touching it quicker. */
 void sparse_expect_dense(void *start, uint64_t size);
 
-/** Where a region came from. */
 typedef enum region_kind {
     REGION_DEVICE,     /**< `cudaMalloc` and its kin. */
     REGION_VARIABLE,   /**< A `__device__` variable. */

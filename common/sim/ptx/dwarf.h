@@ -45,7 +45,6 @@ typedef struct dwarf_entry {
     bool has_location_list;
 } dwarf_entry;
 
-/** All the entries, in order. */
 typedef struct dwarf_tree {
     dwarf_entry *entries; /**< For the caller to free. */
     size_t count;

@@ -9,9 +9,7 @@ typedef struct ptx_constant {
     uint64_t bits;       /**< As a token holds them. */
 } ptx_constant;
 
-/** Parses and folds an expression. */
 ptx_constant parse_constant(ptx_lexer *in);
-/** Parses an expression that must be an integer. */
 int64_t parse_integer(ptx_lexer *in);
 /** Parses the "+ 4" or "- 4" that may follow a name; 0 if there is none. */
 int64_t parse_offset(ptx_lexer *in);

@@ -122,7 +122,6 @@ static ptx_operand parse_address(ptx_parser *self)
     return parse_items(self, address, "]");
 }
 
-/** A name, a vector or a constant. */
 static ptx_operand parse_simple(ptx_parser *self)
 {
     ptx_lexer *in = &self->in;

@@ -27,7 +27,6 @@ typedef struct ptx_token {
     uint64_t bits; /**< A number's value. */
 } ptx_token;
 
-/** A place in the text. */
 typedef struct ptx_lexer {
     const char *text, *end;
     ptx_token token; /**< The next token to be taken. */
@@ -37,7 +36,6 @@ typedef struct ptx_lexer {
 
 /** Starts at the first token. A zero byte ends the text early. */
 ptx_lexer lexer_start(const char *text, size_t length);
-/** Returns the next token and moves past it. */
 ptx_token lexer_take(ptx_lexer *self);
 /** The token after the next one. */
 ptx_token lexer_peek(const ptx_lexer *self);

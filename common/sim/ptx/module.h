@@ -10,5 +10,4 @@
 ptx_module *ptx_parse(const char *text, size_t length, char **error);
 /** Likewise, for sources that have been moved since: see moves_apply(). */
 ptx_module *ptx_parse_moved(const char *text, size_t length, const char *moves, char **error);
-/** Frees a module; NULL is allowed. */
 void ptx_module_free(ptx_module *module);

@@ -7,7 +7,6 @@
 #include "sim/ptx/lines.h"
 #include "sim/ptx/scope.h"
 
-/** A growing string of bytes. */
 typedef struct ptx_bytes {
     uint8_t *bytes; /**< From grow(). */
     size_t size;

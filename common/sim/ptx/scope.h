@@ -15,7 +15,6 @@ typedef enum binding_kind {
     BOUND_TARGETS,  /**< A prototype, or call or branch targets, which stand for `operand`. */
 } binding_kind;
 
-/** A declaration within a function. */
 typedef struct ptx_binding {
     binding_kind kind; /**< Says which of the next five hold. */
     ptx_type type;     /**< A register's. */

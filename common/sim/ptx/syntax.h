@@ -165,7 +165,6 @@ typedef struct ptx_function {
     bool uses_clusters;
 } ptx_function;
 
-/** One PTX text. */
 typedef struct ptx_module {
     unsigned target;         /**< 80 for `sm_80`. */
     bool is_debug;           /**< Compiled with `-G`. */

@@ -12,7 +12,6 @@ typedef struct ptx_shape {
     unsigned rank; /**< Levels of braces; a vector adds one. */
 } ptx_shape;
 
-/** An initialiser being read. */
 typedef struct initialiser {
     ptx_parser *parser;
     ptx_variable *variable;
@@ -136,7 +135,6 @@ static void parse_initialiser(ptx_parser *self, ptx_variable *variable, const pt
 /** Far more than any device holds, and small enough that sums of sizes cannot wrap. */
 #define MAX_VARIABLE_SIZE (UINT64_C(1) << 48)
 
-/** What comes before the names in a declaration. */
 typedef struct specifiers {
     bool is_register;
     uint32_t width;     // Elements of a vector, else 1.

@@ -4,7 +4,6 @@
 
 #include "sim/ptx/parser.h"
 
-/** How a declaration is linked. */
 typedef struct ptx_linkage {
     bool is_extern;
     bool is_visible; /**< `.visible`, `.weak` or `.common`. */

@@ -5,7 +5,6 @@
 #include "sim/record/trace.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /** These keep a page to a size that can be read, whatever the program does. */

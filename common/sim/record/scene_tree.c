@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "sim/record/scenes.h"
 
-#include <stdlib.h>
-
 enum { LEAST_STEPS = 3 };
 
 /** A node that was read, and the node that its reader stored next. */

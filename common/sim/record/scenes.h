@@ -5,14 +5,12 @@
 #include "protocol/scene.h"
 #include "sim/record/history.h"
 
-/** What the elements picture marks as wrong. */
 typedef enum scene_marks {
     MARK_NOTHING,
     MARK_FAULTS, /**< Accesses that were not made. */
     MARK_UNSET,  /**< Reads of what was never written. */
 } scene_marks;
 
-/** The lanes of an access that would be marked. */
 lane_mask marked_lanes(const history_entry *access, scene_marks marks);
 /** The threads of one block against the elements that they touch on one line. */
 scene *scene_elements(const history *past, lane_access focus, scene_marks marks);

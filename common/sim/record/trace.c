@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "sim/record/trace_contents.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,7 +22,6 @@ typedef struct name_set {
     size_t count;
 } name_set;
 
-/** A running block. */
 typedef struct block_state {
     const region *shared;
     size_t shared_count;

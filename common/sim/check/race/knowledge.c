@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 typedef struct knowledge_node {
     fact fact; /**< A join has no lanes, and the later of its parents' times. */
     knowledge parents[2];

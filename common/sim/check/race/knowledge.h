@@ -26,7 +26,6 @@ typedef struct fact {
     bool is_block_scope; /**< It counts only within the block. */
 } fact;
 
-/** An access to ask about. */
 typedef struct stamped_access {
     uint64_t block;
     unsigned thread;
@@ -48,7 +47,6 @@ typedef struct knowledge_graph {
     knowledge *visited; /**< Chains of the visited facts, by block. */
 } knowledge_graph;
 
-/** `known`, and one more fact. */
 knowledge knowledge_add(knowledge_graph *self, knowledge known, fact learnt);
 /** Both `a` and `b`. */
 knowledge knowledge_join(knowledge_graph *self, knowledge a, knowledge b);

@@ -54,7 +54,6 @@ typedef struct ordering {
 } ordering;
 
 void ordering_start(ordering *self);
-/** Frees what the launch needed. */
 void ordering_finish(ordering *self);
 void ordering_start_block(ordering *self, const block_view *block);
 /** Makes a block that is not the current one current. */
@@ -66,9 +65,7 @@ uint64_t ordering_block_of(const ordering *self, stamp made);
 
 /** The current block's threads go on from a barrier. */
 void ordering_barrier(ordering *self, const barrier_event *barrier);
-/** Some of its lanes meet at `__syncwarp`. */
 void ordering_warp_sync(ordering *self, const warp_event *by);
-/** Some of its lanes run a fence. */
 void ordering_fence(ordering *self, const warp_event *by);
 /** One of its threads writes a flag, which holds `*flag`. */
 void ordering_release(ordering *self, unsigned thread, knowledge *flag);

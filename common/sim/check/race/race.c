@@ -20,7 +20,6 @@
 #include "base/text.h"
 #include "sim/check/race/report.h"
 
-/** A site that has made a stamp. */
 typedef struct stamped_site {
     const site *site;
     stamp interval; /**< The barrier since which it last ran. */
@@ -320,7 +319,6 @@ INLINED void check(inspection *self)
             check_each_lane(self, (lane_bit(ROW_LANES) - 1) << start);
 }
 
-/** The order, with `block` as its current one. */
 INLINED ordering *order_for(observer *base, const block_view *block)
 {
     ordering *order = &((race *)base)->order;

@@ -5,7 +5,6 @@
 #include "sim/check/checker.h"
 #include "sim/check/race/shadow.h"
 
-/** Two accesses that nothing orders. */
 typedef struct conflict {
     const ordering *order;
     const warp_access *access; /**< The one that is about to happen. */
@@ -24,7 +23,6 @@ typedef struct race_log {
     size_t count;
 } race_log;
 
-/** Reports a conflict, or counts it. */
 void race_report(race_log *self, const conflict *found);
 /** Settles the launch's findings, now that all its conflicts are known, and empties the log. */
 void race_conclude(race_log *self);

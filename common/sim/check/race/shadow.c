@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 static uint64_t row_bytes(const shadow *self)
 {
     return ((self->size >> self->shift) / ROW_LANES + 1) * sizeof(stamp);

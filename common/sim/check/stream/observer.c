@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 enum { WORD_BITS = 64 };
 
 /** The bytes of one region that one source line has touched so far, with a bit for each. */

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 /** The slot's entry, or the unused one where it would go. */
 static clock_entry *entry_of(const vector_clock *self, size_t slot)
 {

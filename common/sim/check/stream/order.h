@@ -28,5 +28,4 @@ void vector_clock_raise(vector_clock *self, size_t slot, uint64_t tick);
 void vector_clock_join(vector_clock *self, const vector_clock *other);
 /** Whether all the work that is over at `other` is over at `self`. */
 bool vector_clock_follows(const vector_clock *self, const vector_clock *other);
-/** Frees the entries and goes back to the start. */
 void vector_clock_clear(vector_clock *self);

@@ -9,7 +9,6 @@
 #include "sim/check/naming.h"
 #include "sim/check/stream/intervals.h"
 
-#include <stdlib.h>
 #include <sys/queue.h>
 
 enum {

@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 void spans_append(span_list *self, span added)
 {
     span *last = self->count ? &self->items[self->count - 1] : NULL;

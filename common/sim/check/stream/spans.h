@@ -24,7 +24,5 @@ void spans_merge(span_list *self, const span_list *added);
 span spans_hull(const span_list *self);
 /** Whether two lists share a byte; if so, `*first` is the lowest. */
 bool spans_meet(const span_list *a, const span_list *b, uint64_t *first);
-/** Whether every byte of `part` is in `whole`. */
 bool spans_cover(const span_list *whole, const span_list *part);
-/** Frees the ranges and empties the list. */
 void spans_clear(span_list *self);

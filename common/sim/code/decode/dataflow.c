@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 size_t op_input_count(const op *at)
 {
     return at->kind == OP_CALL ? 1 + at->call->place_count - at->call->result_count : OP_MAX_INPUTS;

@@ -8,8 +8,6 @@
 #include "sim/code/decode/simplify.h"
 #include "sim/code/decode/tally.h"
 
-#include <stdlib.h>
-
 static void decode_barrier(decoder *self)
 {
     const ptx_instruction *instruction = self->instruction;

@@ -15,5 +15,4 @@ slot read_operand(decoder *self, const ptx_operand *operand, ptx_type type);
 /** The slot to write a `type` to, for it to reach the operand after commit_results(). With
  *  `indirectly`, the register keeps its value until then, and a narrow signed value is extended. */
 slot result_operand(decoder *self, const ptx_operand *operand, ptx_type type, bool indirectly);
-/** Moves the pending results into their registers. */
 void commit_results(decoder *self);

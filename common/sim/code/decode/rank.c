@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-#include <stdlib.h>
-
 typedef struct node {
     uint32_t start, end; /**< Its operations. */
     uint32_t next[2];

@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "sim/code/decode/dataflow.h"
 
-#include <stdlib.h>
-
 enum { MOST_HOPS = 16 };
 
 /** The first operation from `index` on that does something. */
