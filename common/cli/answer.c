@@ -16,8 +16,7 @@ static const option_spec answer_options[] = {
 static void shorten_paths(diagnosis *result)
 {
     char *shortened;
-    size_t size;
-    FILE *out = text_stream(&shortened, &size);
+    FILE *out = text_stream(&shortened, &(size_t){0});
     outcome_print_build(out, result->build_messages);
     fclose(out);
     free(result->build_messages);

@@ -192,8 +192,7 @@ static void print_option(FILE *out, const option_spec *spec)
     static const char margin[] = "                           ";
     g_autofree char *term = option_term(spec);
     g_autofree char *wrapped = NULL;
-    size_t size = 0;
-    FILE *lines = text_stream(&wrapped, &size);
+    FILE *lines = text_stream(&wrapped, &(size_t){0});
     terminal_wrap(lines, spec->help, margin);
     fclose(lines);
     // The term takes the place of the first line's margin, if it fits there.

@@ -47,8 +47,7 @@ static bool write_and_tell(const char *path, const char *text, failure *why)
 static bool write_page(const char *path, const page *contents, failure *why)
 {
     g_autofree char *html = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&html, &size);
+    FILE *out = text_stream(&html, &(size_t){0});
     page_write(out, contents);
     fclose(out);
     return write_and_tell(path, html, why);

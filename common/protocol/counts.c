@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#define INFO(with, name, needs_kernel, meaning) \
-    {#name, needs_kernel, meaning, offsetof(probe_counts, name)},
+#define INFO(with, name, needs_kernel, meaning) {#name, needs_kernel, meaning},
 
 const probe_count_info probe_count_table[PROBE_COUNT_TOTAL] = {PROBE_COUNT_TABLE(INFO, )};
 
@@ -13,9 +12,4 @@ const probe_count_info *probe_count_named(const char *name)
         if (strcmp(probe_count_table[i].name, name) == 0)
             return &probe_count_table[i];
     return NULL;
-}
-
-uint64_t probe_count_value(const probe_counts *counts, const probe_count_info *which)
-{
-    return *(const uint64_t *)((const char *)counts + which->offset);
 }

@@ -50,7 +50,6 @@ typedef struct probe_count_info {
     const char *name;
     bool needs_kernel; /**< A chapter that asks for some wants its answers to come from a kernel. */
     const char *meaning; /**< Completes "the number of". */
-    size_t offset;       /**< In probe_counts. */
 } probe_count_info;
 
 enum { PROBE_COUNT_TOTAL = sizeof(probe_counts) / sizeof(uint64_t) };
@@ -60,4 +59,3 @@ extern const probe_count_info probe_count_table[PROBE_COUNT_TOTAL];
 
 /** NULL if no count has that name. */
 const probe_count_info *probe_count_named(const char *name);
-uint64_t probe_count_value(const probe_counts *counts, const probe_count_info *which);

@@ -32,7 +32,6 @@ void finding_locate(finding *self, finding_location at, const char *remark, ...)
 void finding_explain(finding *self, const char *format, ...)
 {
     AUTO_FREE char *sentences = TEXT_OF_ARGUMENTS(format);
-
     AUTO_FREE char *earlier = self->explanation;
     self->explanation = earlier ? text_format("%s %s", earlier, sentences) : text_copy(sentences);
 }

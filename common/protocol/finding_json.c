@@ -10,8 +10,7 @@ static json_t *text_to_json(const char *text)
     if (!text)
         return json_null();
     AUTO_FREE char *printable = prose_printable(text);
-    json_t *string = json_string(printable);
-    return string;
+    return json_string(printable);
 }
 
 static const char *text_at(const json_t *object, const char *key)

@@ -89,8 +89,3 @@ char *finding_type_name(finding_type type)
     const char *topic = topic_name(type);
     return text_format("%s%s%s", kind_table[type.kind].name, topic ? "/" : "", topic ? topic : "");
 }
-
-bool finding_type_matches(finding_type type, finding_type wanted)
-{
-    return type.kind == wanted.kind && (wanted.topic == TOPIC_NONE || type.topic == wanted.topic);
-}

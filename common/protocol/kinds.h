@@ -129,5 +129,3 @@ const char *topic_name(finding_type type);
 bool finding_type_parse(const char *text, finding_type *type);
 /** "kind" or "kind/topic", for the caller to free. */
 char *finding_type_name(finding_type type) __attribute__((returns_nonnull));
-/** Whether `type` is `wanted`, or narrows a `wanted` that has no topic. */
-bool finding_type_matches(finding_type type, finding_type wanted);

@@ -79,8 +79,7 @@ static version *alike(hash_table *known, const finding *item)
          at++)
         fprintf(out, "\n%s:%u", at->file ? at->file : "", at->line);
     fclose(out);
-    version *record = table_record(known, key, length);
-    return record;
+    return table_record(known, key, length);
 }
 
 static void absorb(finding *first, finding *other)

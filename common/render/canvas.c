@@ -32,8 +32,7 @@ static void put_text(canvas *self, point at, const char *attributes, ink colour,
 static void put_paragraph(canvas *self, const char *text, size_t columns, const char *attributes)
 {
     AUTO_FREE char *wrapped = NULL;
-    size_t size = 0;
-    FILE *lines = text_stream(&wrapped, &size);
+    FILE *lines = text_stream(&wrapped, &(size_t){0});
     prose_wrap(lines, text, "", columns);
     fclose(lines);
     char *rest = NULL;
@@ -57,8 +56,7 @@ char *canvas_close(canvas *self, const char *caption)
     fclose(self->out);
 
     char *svg = NULL;
-    size_t size = 0;
-    FILE *out = text_stream(&svg, &size);
+    FILE *out = text_stream(&svg, &(size_t){0});
     int height = self->y + 4;
     fprintf(out,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "

@@ -55,8 +55,7 @@ static void write_figure(FILE *out, const scene *shown)
 static void write_finding(FILE *out, const page *self, const finding *item)
 {
     AUTO_FREE char *text = NULL;
-    size_t size = 0;
-    FILE *printed = text_stream(&text, &size);
+    FILE *printed = text_stream(&text, &(size_t){0});
     finding_print(printed, item, self->style);
     fclose(printed);
     fprintf(out, "<section id=\"finding-%u\" class=\"%s\">\n", item->id, class_of(item));

@@ -39,7 +39,7 @@ ptx_module *form_parse(const form *subject)
     fclose(out);
 
     char *error = NULL;
-    ptx_module *module = ptx_parse(text, length, &error);
+    ptx_module *module = ptx_parse(text, length, NULL, &error);
     free(error);
     free(text);
     return module;

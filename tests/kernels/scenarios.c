@@ -14,7 +14,8 @@ static bool is_expected(const scenario *wanted, const finding *item)
     bool names_line = false;
     for (size_t i = 0; i < item->location_count; i++)
         names_line |= item->locations[i].line == wanted->marked_line;
-    return names_line && finding_type_matches(item->type, type);
+    return names_line && item->type.kind == type.kind &&
+           (type.topic == TOPIC_NONE || item->type.topic == type.topic);
 }
 
 static void try_scenario(const scenario_file *file, const scenario *wanted)

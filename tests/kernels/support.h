@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "sim/device/device.h"
+#include "unit/sim/device/plain.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

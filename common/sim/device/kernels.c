@@ -66,7 +66,7 @@ void kernels_destroy(device *gpu)
 device_status device_load(device *gpu, const char *ptx, size_t length, const ptx_module **module)
 {
     AUTO_FREE char *error = NULL;
-    ptx_module *parsed = ptx_parse_moved(ptx, length, gpu->options.moved_folders, &error);
+    ptx_module *parsed = ptx_parse(ptx, length, gpu->options.moved_folders, &error);
     *module = parsed;
     if (parsed)
         program_add_module(gpu->code, parsed);

@@ -416,7 +416,6 @@ void streams_reset(device *gpu)
     for (size_t i = 0; i < self->event_count; i++)
         self->events[i].is_destroyed = true;
     table_clear(&self->names_taken);
-    self->names_taken = (hash_table){.record_size = sizeof(bool)};
 }
 
 uint64_t streams_ever_used(const device *gpu)

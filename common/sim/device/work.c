@@ -73,17 +73,3 @@ device_status device_launch(device *gpu, stream_handle handle, kernel_launch job
     job.arguments = packed;
     return device_queue(gpu, handle, (work){WORK_KERNEL, line, .kernel = job});
 }
-
-device_status device_copy(device *gpu, void *to, const void *from, uint64_t size)
-{
-    transfer job = {
-        .to.address = (uintptr_t)to, .from.address = (uintptr_t)from, .size = {size, 1, 1}};
-    return device_queue(gpu, DEFAULT_STREAM, (work){WORK_TRANSFER, .transfer = job});
-}
-
-device_status device_fill(device *gpu, void *to, uint8_t value, uint64_t size)
-{
-    transfer job = {
-        .to.address = (uintptr_t)to, .size = {size, 1, 1}, .is_fill = true, .value = value};
-    return device_queue(gpu, DEFAULT_STREAM, (work){WORK_TRANSFER, .transfer = job});
-}

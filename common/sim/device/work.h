@@ -32,7 +32,3 @@ device_status device_queue(device *gpu, stream_handle handle, work record);
 /** Queues a kernel, given a pointer to each of its arguments. */
 device_status device_launch(device *gpu, stream_handle handle, kernel_launch job,
                             void *const *arguments, ptx_position line);
-/** Queues a plain copy, in the default stream. */
-device_status device_copy(device *gpu, void *to, const void *from, uint64_t size);
-/** Queues a plain fill, in the default stream. */
-device_status device_fill(device *gpu, void *to, uint8_t value, uint64_t size);

@@ -216,7 +216,6 @@ __attribute__((noinline)) static void atomic_transfer(machine *run, const path *
 VECTORISED void transfer(machine *run, const path *by, warp_access *access, bool is_whole)
 {
     const op *at = by->at;
-
     _Alignas(32) uint8_t packed[WARP_SIZE * LARGEST_ACCESS];
     if (at->kind == OP_STORE)
         access->values = WITH_SIZE(at->size, packed_values, run, by, packed);

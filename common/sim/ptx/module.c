@@ -369,12 +369,7 @@ static void parser_clear(ptx_parser *self)
     free(self->aliases);
 }
 
-ptx_module *ptx_parse(const char *text, size_t length, char **error)
-{
-    return ptx_parse_moved(text, length, NULL, error);
-}
-
-ptx_module *ptx_parse_moved(const char *text, size_t length, const char *moves, char **error)
+ptx_module *ptx_parse(const char *text, size_t length, const char *moves, char **error)
 {
     ptx_module *module = allocate(1, sizeof *module);
     module->arena = allocate(1, sizeof *module->arena);

@@ -5,9 +5,7 @@
 #include "sim/ptx/demangle.h"
 #include "sim/ptx/syntax.h"
 
-/** Parses `length` bytes. On failure returns NULL and a message in `*error`, for the caller to
- *  free, that quotes the line with a caret. */
-ptx_module *ptx_parse(const char *text, size_t length, char **error);
-/** Likewise, for sources that have been moved since: see moves_apply(). */
-ptx_module *ptx_parse_moved(const char *text, size_t length, const char *moves, char **error);
+/** Parses `length` bytes, with `moves` as moves_apply() takes it. On failure returns NULL and a
+ *  message in `*error`, for the caller to free, that quotes the line with a caret. */
+ptx_module *ptx_parse(const char *text, size_t length, const char *moves, char **error);
 void ptx_module_free(ptx_module *module);

@@ -1,5 +1,6 @@
 /* Gathers what one block's threads do to an array on one source line, or on two. */
 #include "base/text.h"
+#include "sim/check/reporter.h"
 #include "sim/record/scenes.h"
 
 #include <stdlib.h>
@@ -12,8 +13,7 @@ _Static_assert((int)CARD_BLOCK_THREADS <= SCENE_MAX_THREADS, "a scene must hold 
 static bool is_same_line(const history_entry *a, const history_entry *b)
 {
     return a->array == b->array && a->block == b->block && a->site->kind == b->site->kind &&
-           a->site->position.line == b->site->position.line &&
-           a->site->position.file == b->site->position.file;
+           same_line(a->site->position, b->site->position);
 }
 
 /** The lanes of an access if it is on the other's line and between the same barriers; else none. */

@@ -16,11 +16,8 @@ Test(tables, every_name_reads_back)
         g_autofree char *name = finding_type_name(row->type);
         cr_assert(finding_type_parse(name, &type), "%s", name);
         cr_expect(type.kind == row->type.kind && type.topic == row->type.topic, "%s", name);
-        cr_expect(finding_type_matches(type, (finding_type){type.kind, TOPIC_NONE}));
-        cr_expect_not(finding_type_matches((finding_type){type.kind, TOPIC_NONE}, type));
     }
-    probe_counts counts = {.sectors = 7};
-    cr_expect_eq(probe_count_value(&counts, probe_count_named("sectors")), 7);
+    cr_expect_str_eq(probe_count_named("sectors")->name, "sectors");
 }
 
 Test(tables, other_names_are_refused)

@@ -24,7 +24,7 @@ static const ptx_instruction *parse(const char *instruction)
                              instruction);
     char *error = NULL;
     free_module();
-    module = ptx_parse(text, strlen(text), &error);
+    module = ptx_parse(text, strlen(text), NULL, &error);
     free(text);
     cr_assert(module, "%s", error);
     return &module->functions[0].instructions[0];

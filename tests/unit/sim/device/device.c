@@ -2,6 +2,7 @@
 #include "sim/device/device.h"
 
 #include "base/text.h"
+#include "unit/sim/device/plain.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

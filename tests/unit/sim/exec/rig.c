@@ -10,7 +10,7 @@ rig rig_create(const char *text)
 {
     char *whole = text_format(".version 8.0\n.target sm_80\n.file 1 \"test.cu\"\n%s", text);
     char *error = NULL;
-    ptx_module *module = ptx_parse(whole, strlen(whole), &error);
+    ptx_module *module = ptx_parse(whole, strlen(whole), NULL, &error);
     cr_assert_not_null(module, "%s", error);
     free(whole);
 

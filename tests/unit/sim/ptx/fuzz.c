@@ -71,7 +71,7 @@ static bool is_sound_function(const ptx_function *function)
 static bool try_text(const char *text, size_t length, int round)
 {
     char *error = NULL;
-    ptx_module *module = ptx_parse(text, length, &error);
+    ptx_module *module = ptx_parse(text, length, NULL, &error);
     bool sound = module || strchr(error, '^');
     for (size_t i = 0; module && i < module->function_count; i++)
         sound &= is_sound_function(&module->functions[i]);

@@ -153,7 +153,7 @@ static void expect_refusal(const char *after_header, const char *expected)
 {
     char *text = text_format(PTX_HEADER "%s", after_header);
     char *error = NULL;
-    cr_assert_null(ptx_parse(text, strlen(text), &error), "%s", after_header);
+    cr_assert_null(ptx_parse(text, strlen(text), NULL, &error), "%s", after_header);
     cr_expect_not_null(strstr(error, expected), "`%s` is not in: %s", expected, error);
     free(error);
     free(text);

@@ -16,7 +16,7 @@ EMBED(ptx_optimised_sample, "build/tests/sample-optimised.ptx");
 ptx_module *parse_or_fail(const char *text)
 {
     char *error = NULL;
-    ptx_module *module = ptx_parse(text, strlen(text), &error);
+    ptx_module *module = ptx_parse(text, strlen(text), NULL, &error);
     cr_assert_not_null(module, "%s", error);
     return module;
 }
