@@ -24,9 +24,10 @@ quote = '$(subst ','\'',$(1))'
 sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
-# The other fragments use what these three define.
-CORE_FRAGMENTS := $(addprefix common/make/,setup.mk build.mk check.mk)
-include $(CORE_FRAGMENTS) $(filter-out $(CORE_FRAGMENTS),$(sort $(wildcard common/make/*.mk)))
+# The other fragments use what these three define. The product builds without tests/.
+CORE_FRAGMENTS := common/make/setup.mk common/make/build.mk $(wildcard tests/check.mk)
+FRAGMENTS := $(sort $(wildcard common/make/*.mk tests/*/suite.mk))
+include $(CORE_FRAGMENTS) $(filter-out $(CORE_FRAGMENTS),$(FRAGMENTS))
 
 .PHONY: start help clean distclean
 
@@ -42,4 +43,4 @@ distclean: ## remove build/ altogether; work/ is never touched
 	rm -rf $(BUILD)
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile common/make/*.mk | sort | expand -t 17
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | sort | expand -t 17

@@ -1,4 +1,4 @@
-# The command, the simulator's library and the test programs. Every .c file in a folder is built.
+# The command and the simulator's library. Every .c file in a folder is built.
 
 WARNINGS := -Wall -Wextra -Wconversion
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE $(WARNINGS) -Icommon $(TOOLCHAIN_INCLUDES) $(GLIB_INCLUDES) \
@@ -68,12 +68,5 @@ $(SIM_LIBRARY): $(SIM_PARTS)
 
 $(PITFALLS): $(call members,command,common/cli) $(WORKBOOK_LIBRARY)
 	$(call link)
-$(BUILD)/tests/prove: $(call members,prove,tests/prove) $(WORKBOOK_LIBRARY)
-	$(call link)
-$(BUILD)/tests/cli: $(call members,cli,tests/cli) $(WORKBOOK_LIBRARY)
-	$(call link,-lcriterion)
-$(BUILD)/tests/unit: $(call members,unit,tests/unit) $(BUILD)/obj/common/cli/health.o \
-        $(WORKBOOK_LIBRARY) $(SIM_PARTS)
-	$(call link,-lcriterion)
 
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

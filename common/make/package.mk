@@ -9,7 +9,7 @@ SHIPPED := $(wildcard README.md Makefile chapters solutions common tests docs \
     .ci .clang-format .clang-tidy .gitignore)
 LITTER := $(foreach pattern,*~ .*.sw? *.orig *.rej,--exclude='$(pattern)')
 
-.PHONY: install uninstall dist handout gradescope check-packages package-suites bench-grading
+.PHONY: install uninstall dist handout gradescope
 
 install: all ## install under PREFIX=DIR (/usr/local), staged under DESTDIR if that is set
 	$(Q)sh common/make/install.sh install $(INSTALL_ROOT) $(BUILD)
@@ -46,15 +46,3 @@ gradescope: $(PITFALLS) ## write build/autograder.zip for Gradescope [CHAPTERS=1
 	$(Q)install -m 755 common/make/gradescope/* $(AUTOGRADER)
 	$(Q)cd $(AUTOGRADER) && sh ../../common/make/tool.sh .. zip -qrX ../autograder.zip .
 	@echo "Wrote $(BUILD)/autograder.zip. Upload it with Ubuntu 22.04 as the base image."
-
-# These build the workbook again from its packages, which is too slow for `make check`.
-check-packages: ## test set-up, install, dist, handout and gradescope from the outside
-	$(call sum_suites,package-suites)
-package-suites: $(BUILD)/tests/packages all
-	$(call run_criterion,$<)
-$(BUILD)/tests/packages: $(call members,packages,tests/packages) \
-        $(call objects,$(wildcard tests/cli/support.c tests/cli/grade_support.c)) $(WORKBOOK_LIBRARY)
-	$(call link,-lcriterion)
-
-bench-grading: all ## time `pitfalls grade` on 50 and 500 submissions [DISTINCT=10 (per cent)]
-	$(Q)sh tests/bench/grading.sh $(PITFALLS) $(DISTINCT)

@@ -1,6 +1,5 @@
-# The whole programs in tests/cases, each diagnosed with its bug and without. A handout has none.
+# The whole programs in tests/cases, each diagnosed with its bug and without.
 
-ifneq ($(wildcard tests/cases/runner.c),)
 .PHONY: check-cases cases
 sim-suites: check-cases
 
@@ -14,4 +13,3 @@ cases/%: $(BUILD)/tests/cases all
 	$(call run_counted,cases.$*,$< --name cases.$* $(wildcard tests/cases/$*-*.cu))
 cases: $(BUILD)/tests/cases all ## diagnose tests/cases: make cases [CASES='race-*']
 	$(Q)$< $(if $(CASES),$(addprefix tests/cases/,$(CASES:%.cu=%).cu))
-endif

@@ -1,8 +1,6 @@
-# The tuned solutions, timed on a card beside NVIDIA's libraries. A handout has none to time.
+# The tuned solutions, timed on a card beside NVIDIA's libraries.
 
 BENCH_GPU_SOURCES := $(wildcard tests/bench/gpu/tuned/*.cu)
-ifneq ($(BENCH_GPU_SOURCES),)
-
 GPU_ARCH ?= native
 BENCH_GPU := $(BUILD)/bench/gpu-$(GPU_ARCH)
 TUNED := $(wildcard solutions/*/fast.cu)
@@ -20,5 +18,3 @@ $(BENCH_GPU): $(BENCH_GPU_SOURCES) $(TUNED) common/lesson/lesson.h \
 	@mkdir -p $(@D)
 	$(Q)$(NVCC) -ccbin $(CXX) -O2 -arch=$(GPU_ARCH) -Icommon/lesson -Isolutions \
 	    $(addprefix -I,$(TUNED_CHAPTERS)) $(BENCH_GPU_SOURCES) -L$(CUDA_LIB) -lcublas -o $@
-
-endif

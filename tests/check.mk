@@ -1,7 +1,7 @@
 # `make check` and `make check-all` run suites side by side, and sum their counts.
 #
-# A fragment adds a suite as a prerequisite of sim-suites, slow-suites or gpu-suites, with one of
-# two recipes:
+# A folder's suite.mk adds it as a prerequisite of sim-suites, slow-suites or gpu-suites, with one
+# of two recipes:
 #   $(call run_counted,NAME,COMMAND)  the command's last line is `N passed, N failed, N skipped`
 #   $(call run_criterion,PROGRAM)     each suite of a Criterion program becomes a job of its own
 #
@@ -14,7 +14,7 @@ $(error DEVICE is sim or gpu, not '$(DEVICE)')
 endif
 
 RESULTS := $(BUILD)/check
-SUITE := sh common/make/suite.sh $(RESULTS)
+SUITE := sh tests/suite.sh $(RESULTS)
 CHAPTERS ?= $(if $(wildcard docs/primer.cu),primer) \
     $(notdir $(patsubst %/,%,$(dir $(sort $(wildcard chapters/*/chapter.json)))))
 PROVE := $(BUILD)/tests/prove
@@ -41,6 +41,14 @@ check-all: ## that and the slow suites, with each fix compiled by itself as a st
 sim-suites: check-chapters check-unit
 slow-suites: check-cli
 gpu-suites: check-chapters
+
+$(BUILD)/tests/prove: $(call members,prove,tests/prove) $(WORKBOOK_LIBRARY)
+	$(call link)
+$(BUILD)/tests/cli: $(call members,cli,tests/cli) $(WORKBOOK_LIBRARY)
+	$(call link,-lcriterion)
+$(BUILD)/tests/unit: $(call members,unit,tests/unit) $(BUILD)/obj/common/cli/health.o \
+        $(WORKBOOK_LIBRARY) $(SIM_PARTS)
+	$(call link,-lcriterion)
 
 ifneq ($(wildcard tests/cli),)
 check-cli: $(BUILD)/tests/cli $(PROVE) all

@@ -22,8 +22,6 @@ $(SANITIZED_SIM): $(call sanitized,sanitized-sim,$(SANITIZED_FOLDERS))
 
 -include $(shell find $(SANITIZED) -name '*.d' 2>/dev/null)
 
-# A handout has no such tests.
-ifneq ($(wildcard tests/kernels),)
 SCENARIOS := $(BUILD)/tests/scenarios
 SCENARIO_NAMES := $(basename $(notdir $(wildcard tests/kernels/scenarios/*.cu)))
 SCENARIO_SOURCE := tests/kernels/scenarios/%.cu tests/kernels/scenarios/scenario.cuh $(CONFIG)
@@ -53,4 +51,3 @@ check-kernels: $(KERNEL_TESTS)
 	$(call run_criterion,$<)
 kernels: $(KERNEL_TESTS) ## run PTX under the sanitizers: make kernels [FILTER='suite/test*']
 	$(Q)$< $(CRITERION_OPTIONS)
-endif

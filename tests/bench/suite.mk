@@ -1,12 +1,10 @@
-# The figures of docs/speed.md, each beside its peer. A handout has no benchmark.
-
-ifneq ($(wildcard tests/bench/simulator),)
+# The figures of docs/speed.md, each beside its peer.
 
 BENCH_PEERS := $(BUILD)/bench
 BENCH_PROGRAMS := tests/bench/programs
 BENCH_PYTHON ?= /usr/bin/python3
 
-.PHONY: bench bench-growth bench-tools
+.PHONY: bench bench-growth bench-grading bench-tools
 bench: $(BUILD)/tests/bench $(BENCH_PEERS)/opencl $(BENCH_PEERS)/plain all ## time the simulator and the edit loop beside their peers, and a card if there is one
 	$(Q)$< $(BENCH_PEERS) $(BENCH_PYTHON)
 	+$(Q)if test -e /dev/nvidiactl || test -e /dev/dxg; then $(MAKE) bench-gpu; \
@@ -29,4 +27,7 @@ $(BENCH_PEERS)/opencl $(BENCH_PEERS)/plain: $(BENCH_PEERS)/%: $(BENCH_PROGRAMS)/
 	@mkdir -p $(@D)
 	$(Q)$(CC) -O2 $(filter %.c,$^) $(PEER_LIBRARIES) -lm -o $@
 
-endif
+bench-grading: all ## time `pitfalls grade` on 50 and 500 submissions [DISTINCT=10 (per cent)]
+	$(Q)sh tests/bench/grading.sh $(PITFALLS) $(DISTINCT)
+
+include tests/bench/gpu/suite.mk
