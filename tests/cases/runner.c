@@ -61,9 +61,9 @@ static bool check_findings(trial *self, const json_t *findings, const GStrv *kin
         if (is_error && !strings_contain(kinds, kind))
             strings_format(&self->faults, "%s was not expected", kind);
     }
-    for (size_t i = 0; i < strings_count(*kinds); i++)
-        if (!strings_contain(&marked, (*kinds)[i]))
-            strings_format(&self->faults, "no %s at a marked line", (*kinds)[i]);
+    for (char **kind = *kinds; kind && *kind; kind++)
+        if (!strings_contain(&marked, *kind))
+            strings_format(&self->faults, "no %s at a marked line", *kind);
     g_clear_pointer(&marked, g_strfreev);
     return has_errors;
 }

@@ -97,18 +97,12 @@ region *memory_register(memory *self, void *bytes, uint64_t size)
     return made;
 }
 
-void memory_free(memory *self, region *freed, ptx_position where)
+/** Frees the bytes, and keeps the record so that a later use can be named. */
+static void retire(memory *self, region *freed, ptx_position where)
 {
     if (freed->is_freed)
         return;
     region_release(freed);
-    if (freed->kind == REGION_REGISTERED) {
-        for (size_t i = 0; i < self->registered_count; i++)
-            if (self->registered[i] == freed)
-                self->registered[i] = self->registered[--self->registered_count];
-        free(freed);
-        return;
-    }
     if (region_is_host_visible(freed)) {
         munmap((void *)(uintptr_t)freed->address, mapped_size(freed));
         munmap(freed->bytes, mapped_size(freed));
@@ -126,6 +120,19 @@ void memory_free(memory *self, region *freed, ptx_position where)
     self->used -= freed->size;
 }
 
+void memory_free(memory *self, region *freed, ptx_position where)
+{
+    if (freed->kind != REGION_REGISTERED) {
+        retire(self, freed, where);
+        return;
+    }
+    for (size_t i = 0; i < self->registered_count; i++)
+        if (self->registered[i] == freed)
+            self->registered[i] = self->registered[--self->registered_count];
+    region_release(freed);
+    free(freed);
+}
+
 void memory_destroy(memory *self)
 {
     for (size_t i = 0; i < self->registered_count; i++) {
@@ -133,7 +140,7 @@ void memory_destroy(memory *self)
         free(self->registered[i]);
     }
     for (size_t i = 0; i < self->count; i++) {
-        memory_free(self, self->regions[i], (ptx_position){0});
+        retire(self, self->regions[i], (ptx_position){0});
         free(self->regions[i]);
     }
     free(self->regions);

@@ -103,14 +103,14 @@ static uint64_t fold_bits(char sign, uint64_t a, uint64_t b, bool is_signed)
         return a + b;
     case '-':
         return a - b;
-    case '*':
-        return a * b;
+    case '%':
+        return a % b; // PTX takes both sides of a remainder as unsigned.
     case '/':
         if (!is_signed)
             return a / b;
         return (int64_t)b == -1 ? -a : (uint64_t)((int64_t)a / (int64_t)b);
     default:
-        return a % b; // PTX takes both sides of a remainder as unsigned.
+        return a * b;
     }
 }
 
