@@ -64,6 +64,22 @@ Test(prove, holds_a_chapter_to_all_four_proofs)
     expect_failures(WORDS("the exercise does not compile"));
 }
 
+Test(prove, holds_a_quotation_only_to_the_release_of_cuda_that_it_names)
+{
+    copy_fixture("course");
+    edit(text, "is 16", "is 15");
+    edit(text, "<!-- output", "<!-- with CUDA 11 -->\n<!-- output");
+    expect_proved("\n13 passed, 0 failed, 1 skipped\n");
+    process_result rewritten = PROVE("--quotes", "1");
+    ASSERT_STATUS(rewritten, 0);
+    EXPECT_HAS(get_file(text), "is 15");
+
+    json_t *config = json_load_file(in_repository("build/lib/pitfalls/config.json"), 0, NULL);
+    const char *release = json_string_value(json_object_get(config, "cuda_version"));
+    edit(text, "CUDA 11", text_format("CUDA %.2s", release));
+    expect_failures(WORDS("README.md:6 is stale"));
+}
+
 Test(prove, takes_a_fix_as_a_patch_and_blames_only_the_one_at_fault)
 {
     static const char patch[] = "course/tests/chapters/01-squares/wrong/stops_short.patch";

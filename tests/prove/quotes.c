@@ -205,6 +205,14 @@ static size_t renew_block(const quotation *asked, quoter *quote, const source_fi
     return close - 1;
 }
 
+/** Whether `line` keeps the quotation after it for a release of CUDA other than the one in use. */
+static bool names_another_cuda(const proof *self, const char *line)
+{
+    static const char opening[] = "<!-- with CUDA ";
+    return g_str_has_prefix(line, opening) && strtol(line + strlen(opening), NULL, 10) !=
+                                                  strtol(self->prover->home.cuda_version, NULL, 10);
+}
+
 static void save(proof *self, const char *path, GStrv *lines)
 {
     STRINGS_ADD(lines, "");
@@ -226,7 +234,9 @@ void prove_quotes(proof *self, const char *text_path, const char *source)
         char *options = NULL;
         quoter *quote = quoter_for(text.lines[i], &options);
         shows_a_run |= quote == quote_output || quote == quote_diagnosis;
-        if (quote)
+        if (quote && i > 0 && names_another_cuda(self, text.lines[i - 1]))
+            proof_skip(self, "a quotation whose words are those of another release of CUDA");
+        else if (quote)
             i = renew_block(&(quotation){self, text_path, source, options}, quote, &text, i,
                             &rewritten);
         free(options);
