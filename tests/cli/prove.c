@@ -1,6 +1,7 @@
 /** @file
  *  The prover accepts a sound chapter, and fails each kind of unsound one. */
 #include "cli/support.h"
+#include "course/installation.h"
 
 #include <stdlib.h>
 
@@ -74,9 +75,10 @@ Test(prove, holds_a_quotation_only_to_the_release_of_cuda_that_it_names)
     ASSERT_STATUS(rewritten, 0);
     EXPECT_HAS(get_file(text), "is 15");
 
-    json_t *config = json_load_file(in_repository("build/lib/pitfalls/config.json"), 0, NULL);
-    const char *release = json_string_value(json_object_get(config, "cuda_version"));
-    edit(text, "CUDA 11", text_format("CUDA %.2s", release));
+    installation home;
+    cr_assert(installation_find(&home, NULL));
+    edit(text, "CUDA 11", text_format("CUDA %.2s", home.cuda_version));
+    installation_clear(&home);
     expect_failures(WORDS("README.md:6 is stale"));
 }
 
