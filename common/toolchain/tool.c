@@ -35,16 +35,21 @@ static void blame_machine(const char *tool, const process_result *result, const 
                                                             : 0;
     g_autofree char *said = prose_printable(result->output);
     g_autofree char *complaint = text_capture(said, breakdown);
+    // ptxas and nvlink refuse a program with status 255, which is above the signals.
+    bool ordinary = exited && *said && (result->code < CANNOT_START || signal_number > LAST_SIGNAL);
+    if (!complaint && ordinary && g_regex_match_simple(mistake, said, 0, 0))
+        return;
+    // Some passes keep a failed write quiet, and the next one then fails in any way, or crashes.
+    if (!machine_has_room(folder, ROOM_FOR_A_TOOL, why))
+        return;
     if (result->ending == PROCESS_OUT_OF_TIME)
         fail(why, STATUS_UNJUDGED, "%s had not finished after %d seconds", tool, TOOL_SECONDS);
     else if (complaint)
         machine_fault(why, "%s could not do its work: %s", tool, complaint);
     else if (signal_number > 0 && signal_number <= LAST_SIGNAL)
         machine_fault(why, "%s was ended by a signal: %s", tool, strsignal(signal_number));
-    else if (exited && (!*said || (result->code >= CANNOT_START && result->code < SIGNAL_BASE)))
+    else if (exited && !ordinary)
         machine_fault(why, "%s failed with status %d. %s", tool, result->code, g_strchomp(said));
-    else if (exited && !g_regex_match_simple(mistake, said, 0, 0))
-        machine_has_room(folder, ROOM_FOR_A_TOOL, why); // Some passes keep a failed write quiet.
 }
 
 bool tool_run(GStrv command, const char *folder, char **said, failure *why)

@@ -3,7 +3,9 @@
 #include "cli/support.h"
 #include "toolchain/toolchain.h"
 
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 static void enter_solved_workspace(void)
@@ -124,6 +126,33 @@ Test(machine, a_full_disk_for_the_cache_is_named_and_spoils_no_entry)
     }
 }
 
+/** What we say when the C compiler is this script. */
+static char *fault_of_compiler(const char *script)
+{
+    installation home;
+    cr_assert(installation_find(&home, NULL));
+    home.cc = path_join(realpath(".", NULL), "cc");
+    put_file(home.cc, text_format("#!/bin/sh\n%s\n", script));
+    chmod(home.cc, 0755);
+    build_result built;
+    failure why = {0};
+    build_request request = {.sources = (char *[]){"main.c", NULL}};
+    cr_assert_not(toolchain_build(&home, &request, &built, &why), "%s", script);
+    cr_assert_eq(why.status, STATUS_UNJUDGED, "%s", script);
+    return why.message;
+}
+
+Test(machine, lack_of_room_is_named_however_the_compiler_then_fails)
+{
+    static const char *const scripts[] = {"kill -SEGV $$", "echo Segmentation fault; exit 139",
+                                          "exit 1", "echo 'Internal error'; exit 255",
+                                          "echo 'cc1: internal compiler error: in f'; exit 4"};
+    signal(SIGXFSZ, SIG_IGN);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){8 << 20, 8 << 20}), 0);
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        EXPECT_HAS(fault_of_compiler(scripts[i]), "File too large");
+}
+
 Test(machine, a_compiler_that_breaks_down_is_told_from_a_source_that_is_wrong)
 {
     static const struct {
@@ -137,22 +166,11 @@ Test(machine, a_compiler_that_breaks_down_is_told_from_a_source_that_is_wrong)
          "out of memory"},
         {"no-such-pass", "status 127"},
     };
-    installation home;
-    cr_assert(installation_find(&home, NULL));
-    home.cc = path_join(realpath(".", NULL), "cc");
-    for (size_t i = 0; i < COUNT_OF(compilers); i++) {
-        put_file(home.cc, text_format("#!/bin/sh\n%s\n", compilers[i].script));
-        chmod(home.cc, 0755);
-        build_result built;
-        failure why = {0};
-        build_request request = {.sources = (char *[]){"main.c", NULL}};
-        cr_assert_not(toolchain_build(&home, &request, &built, &why), "%s", compilers[i].script);
-        cr_expect_eq(why.status, STATUS_UNJUDGED);
-        EXPECT_HAS(why.message, compilers[i].cause);
-    }
+    for (size_t i = 0; i < COUNT_OF(compilers); i++)
+        EXPECT_HAS(fault_of_compiler(compilers[i].script), compilers[i].cause);
 
     put_file("wrong.c", "#error No space left on device\nint x = \"out of memory\" oops;\n");
-    process_result wrong = run_limited("-f 100000", "diagnose wrong.c");
+    process_result wrong = run_limited("-f 8000", "diagnose wrong.c");
     ASSERT_STATUS(wrong, 2);
     put_file("out of memory/wrong.cpp", "int main() { throw std::bad_alloc(); }\n");
     wrong = PITFALLS("diagnose", "out of memory/wrong.cpp");
